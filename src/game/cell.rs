@@ -1,0 +1,101 @@
+//! The small types that everything else is written in.
+
+use std::fmt;
+use std::ops::Not;
+
+/// The side of a board, from 2 to 16 cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BoardSize(u8);
+
+impl BoardSize {
+    /// The side of the smallest board.
+    pub const MIN: usize = 2;
+    /// The side of the largest board.
+    pub const MAX: usize = 16;
+
+    /// The size with `side` cells a row, if that is in range.
+    pub fn new(side: usize) -> Option<Self> {
+        (Self::MIN..=Self::MAX)
+            .contains(&side)
+            .then_some(Self(side as u8))
+    }
+
+    /// The number of cells in a row.
+    pub fn side(self) -> usize {
+        usize::from(self.0)
+    }
+
+    /// Every cell of the board, row by row.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.0).flat_map(move |row| (0..self.0).map(move |col| Cell(row << 4 | col)))
+    }
+
+    pub(crate) fn contains(self, cell: Cell) -> bool {
+        cell.row() < self.side() && cell.col() < self.side()
+    }
+}
+
+/// A place for a stone. Cells sort row by row and print as `ROW,COL`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(u8);
+
+impl Cell {
+    /// The length of a table with a slot for every cell of any board.
+    pub(crate) const COUNT: usize = BoardSize::MAX * BoardSize::MAX;
+
+    /// The cell at `row` and `col`, counted from 0, if the largest board has one.
+    pub fn new(row: usize, col: usize) -> Option<Self> {
+        (row < BoardSize::MAX && col < BoardSize::MAX).then(|| Self((row << 4 | col) as u8))
+    }
+
+    /// The row, from 0 at the top.
+    pub fn row(self) -> usize {
+        usize::from(self.0 >> 4)
+    }
+
+    /// The column, from 0 at the left.
+    pub fn col(self) -> usize {
+        usize::from(self.0 & 15)
+    }
+
+    /// Rows are 16 apart on every board, so that a cell's index is its bit in a bitboard.
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub(crate) const fn from_index(index: u8) -> Self {
+        Self(index)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.row(), self.col())
+    }
+}
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Colour {
+    /// Moves first.
+    Black,
+    /// Moves second.
+    White,
+}
+
+impl Colour {
+    pub(crate) const fn index(self) -> usize {
+        self as usize
+    }
+}
+
+impl Not for Colour {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A position, its legal moves and its score.
+
+use std::fmt;
+
+use super::{Bitboard, Bits, BoardSize, Cell, Colour};
+
+/// The stones on a board. It parses from and prints as rows joined by `/`, as in `B../.W./...`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    size: BoardSize,
+    stones: [Bitboard; 2],
+    empty: Bitboard,
+}
+
+impl Position {
+    /// The empty board.
+    pub fn new(size: BoardSize) -> Self {
+        Self::with_stones(size, [Bitboard::EMPTY; 2])
+    }
+
+    pub(super) fn with_stones(size: BoardSize, stones: [Bitboard; 2]) -> Self {
+        let empty = Bitboard::board(size) - stones[0] - stones[1];
+        Self {
+            size,
+            stones,
+            empty,
+        }
+    }
+
+    /// The size of the board.
+    pub fn size(&self) -> BoardSize {
+        self.size
+    }
+
+    /// Whose turn it is, or would be if the board were not full.
+    pub fn to_move(&self) -> Colour {
+        if self.stones[0].count() == self.stones[1].count() {
+            Colour::Black
+        } else {
+            Colour::White
+        }
+    }
+
+    /// The owner of the stone on `cell`, if there is one.
+    pub fn stone(&self, cell: Cell) -> Option<Colour> {
+        [Colour::Black, Colour::White]
+            .into_iter()
+            .find(|&colour| self.stones(colour).contains(cell))
+    }
+
+    /// The legal moves, in ascending order.
+    pub fn empty_cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.empty.into_iter()
+    }
+
+    /// Places a stone for the side to move. An illegal move changes nothing.
+    pub fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
+        if !self.size.contains(cell) {
+            return Err(IllegalMove::OffBoard(cell));
+        }
+        if !self.empty.contains(cell) {
+            return Err(IllegalMove::Taken(cell));
+        }
+        *self = self.after(cell);
+        Ok(())
+    }
+
+    /// The sum of the squared sizes of the groups of `colour`.
+    pub fn points(&self, colour: Colour) -> i32 {
+        self.stones(colour)
+            .groups()
+            .map(|group| group.count().pow(2) as i32)
+            .sum()
+    }
+
+    /// The position after a move that is known to be legal.
+    pub(crate) fn after(mut self, cell: Cell) -> Self {
+        debug_assert!(self.empty.contains(cell));
+        let mover = self.to_move().index();
+        self.stones[mover] = self.stones[mover] | Bitboard::of(cell);
+        self.empty = self.empty - Bitboard::of(cell);
+        self
+    }
+
+    /// The points of the side to move less those of the other side.
+    pub(crate) fn margin(&self) -> i32 {
+        self.points(self.to_move()) - self.points(!self.to_move())
+    }
+
+    pub(crate) fn stones(&self, colour: Colour) -> Bitboard {
+        self.stones[colour.index()]
+    }
+
+    pub(crate) fn empty(&self) -> Bitboard {
+        self.empty
+    }
+
+    pub(crate) fn empty_count(&self) -> usize {
+        self.empty.count() as usize
+    }
+}
+
+/// Why a stone cannot go on a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// The board is too small to have the cell.
+    OffBoard(Cell),
+    /// The cell has a stone already.
+    Taken(Cell),
+}
+
+impl fmt::Display for IllegalMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OffBoard(cell) => write!(f, "cell {cell} is off the board"),
+            Self::Taken(cell) => write!(f, "cell {cell} is taken"),
+        }
+    }
+}
+
+impl std::error::Error for IllegalMove {}
