@@ -1,0 +1,152 @@
+//! What the user wrote for a player, and the command that it stands for.
+
+use std::env;
+use std::fmt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::ValueEnum;
+
+use super::build_hash::BuildHash;
+use crate::record::Player;
+
+const SEED_PLACEHOLDER: &str = "{seed}";
+
+/// The players that the tester has inside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Builtin {
+    /// Our bot; it takes the options of `pseudotonga`
+    Bot,
+    /// A reconstruction of the contest's three-ply server, to which a group is worth its area squared
+    ServerSquares,
+    /// The same, but a group is worth its area squared times its liberties
+    ServerLiberties,
+    /// A reconstruction of the alpha-beta design that came 18th in the contest
+    Classic,
+    /// Monte Carlo tree search with all-moves-as-first values
+    Mcts,
+    /// Answers each move with its image through the centre
+    Mirror,
+    /// Plays any empty cell
+    Random,
+}
+
+impl fmt::Display for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
+}
+
+/// A command line or `builtin:NAME [OPTIONS]`, whose program has been found and hashed.
+#[derive(Debug)]
+pub struct PlayerSpec {
+    text: String,
+    builtin: Option<Builtin>,
+    program: PathBuf,
+    arguments: Vec<String>,
+    build: BuildHash,
+}
+
+impl PlayerSpec {
+    pub fn new(text: &str) -> Result<Self> {
+        Self::resolve(text.trim()).with_context(|| format!("cannot start `{text}`"))
+    }
+
+    fn resolve(text: &str) -> Result<Self> {
+        let mut arguments = shell_words::split(text)?;
+        ensure!(!arguments.is_empty(), "the command is empty");
+        let first = arguments.remove(0);
+        let builtin = first
+            .strip_prefix("builtin:")
+            .map(find_builtin)
+            .transpose()?;
+        let program = match builtin {
+            Some(builtin) => {
+                if !arguments
+                    .iter()
+                    .any(|word| word.split('=').next() == Some("--seed"))
+                {
+                    arguments.splice(..0, ["--seed".into(), SEED_PLACEHOLDER.into()]);
+                }
+                arguments.splice(..0, ["player".into(), builtin.to_string()]);
+                env::current_exe()?
+            }
+            None => find_program(&first, text)?,
+        };
+        Ok(Self {
+            text: text.into(),
+            builtin,
+            build: BuildHash::new(&program, if builtin.is_some() { &[] } else { &arguments })?,
+            program,
+            arguments,
+        })
+    }
+
+    /// The player as the user wrote it.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The player for a record, with `limit_ms` unless it is a server, which has no clock.
+    pub fn player(&self, limit_ms: u64) -> Player {
+        let is_server = matches!(
+            self.builtin,
+            Some(Builtin::ServerSquares | Builtin::ServerLiberties)
+        );
+        Player {
+            name: self.text.clone(),
+            command: self.text.clone(),
+            hash: self.build.to_string(),
+            limit_ms: (!is_server).then_some(limit_ms),
+        }
+    }
+
+    /// Fails if the program is no longer the one that was hashed.
+    pub fn check_unchanged(&self) -> Result<()> {
+        ensure!(
+            self.build.is_current(),
+            "`{}` was rebuilt or removed during the run; the games before that are recorded",
+            self.text
+        );
+        Ok(())
+    }
+
+    pub(super) fn command(&self, seed: u64) -> Command {
+        let seed = seed.to_string();
+        let mut command = Command::new(&self.program);
+        command.args(
+            self.arguments
+                .iter()
+                .map(|word| word.replace(SEED_PLACEHOLDER, &seed)),
+        );
+        command
+    }
+}
+
+fn find_builtin(name: &str) -> Result<Builtin> {
+    Builtin::from_str(name, false).map_err(|_| {
+        let names: Vec<_> = Builtin::value_variants()
+            .iter()
+            .map(Builtin::to_string)
+            .collect();
+        anyhow!("the built-in players are {}", names.join(", "))
+    })
+}
+
+fn find_program(word: &str, whole_text: &str) -> Result<PathBuf> {
+    if let Ok(program) = which::which(word) {
+        return Ok(program);
+    }
+    let path = PathBuf::from(word);
+    if word != whole_text && PathBuf::from(whole_text).is_file() {
+        bail!("a path with spaces needs quotes of its own, as in \"'{whole_text}'\"");
+    } else if find_builtin(word).is_ok() {
+        bail!("there is no such program; the built-in player is builtin:{word}");
+    } else if !path.exists() {
+        bail!("there is no program {word}");
+    } else if word.contains('/') {
+        bail!("{word} is not an executable file");
+    }
+    bail!("{word} is not on the PATH; write ./{word} for the file in this folder")
+}

@@ -1,0 +1,226 @@
+//! The record of a game: one JSON line, from which every figure is computed.
+
+mod reader;
+mod writer;
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Board, Cell, Colour, IllegalMove, Size};
+pub use reader::read_records;
+pub use writer::RecordWriter;
+
+/// The version of the format that is written.
+pub const VERSION: u32 = 1;
+
+/// One finished game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub version: u32,
+    pub settings: Settings,
+    /// Everyone in the event, in the order of the command line; two of them played this game.
+    pub players: Vec<Player>,
+    pub size: Size,
+    pub seed: u64,
+    /// The stones that were placed before the players took over.
+    pub opening: Vec<Cell>,
+    /// The moves after the opening.
+    pub moves: Vec<Cell>,
+    /// The time of each move.
+    pub times_us: Vec<Micros>,
+    /// What the mover logged about each move; empty if neither side logged anything.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub thoughts: Vec<Option<Thought>>,
+    pub black: Side,
+    pub white: Side,
+    pub forfeit: Option<Forfeit>,
+}
+
+/// What must be equal, besides the players, for games to be counted together.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Settings {
+    pub mode: Mode,
+    pub openings: Openings,
+    /// Whether `clock` was withheld under every limit.
+    pub plain: bool,
+}
+
+/// The kind of event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Single games of the first player against the second.
+    Contest,
+    /// Pairs of games between every two players.
+    Match,
+    /// Pairs of games of the first two players against each of the others.
+    Versus,
+    /// Single games of a person, the first player, against the second.
+    Play,
+}
+
+/// Where the openings come from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Openings {
+    /// So many random stones; none is the empty board.
+    Random(usize),
+    /// A file whose positions have this hash.
+    File(String),
+}
+
+/// A player, as far as it decides whether two games had the same one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Player {
+    /// Unique in its event.
+    pub name: String,
+    pub command: String,
+    /// The hash of its executable and scripts.
+    pub hash: String,
+    /// Its time for a whole game, unless it has no clock.
+    pub limit_ms: Option<u64>,
+}
+
+/// How a game went for one colour.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    /// An index into the record's players.
+    pub player: u8,
+    pub points: i32,
+    /// All the time charged, including a turn that ended in a forfeit.
+    pub used_us: Micros,
+    /// The end of its standard error, without the lines that became thoughts.
+    pub stderr: String,
+}
+
+/// A time in microseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Micros(pub u64);
+
+impl Micros {
+    pub fn as_ms(self) -> f64 {
+        self.0 as f64 / 1000.0
+    }
+}
+
+impl From<Duration> for Micros {
+    fn from(time: Duration) -> Self {
+        Self(time.as_micros() as u64)
+    }
+}
+
+/// What a bot logged about a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Thought {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+    /// The final margin that it expects for itself, in points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin: Option<i32>,
+}
+
+/// A game lost by breaking the rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Forfeit {
+    pub colour: Colour,
+    pub cause: Cause,
+    /// What the player did, as in "played 2,3, which is taken".
+    pub detail: String,
+}
+
+/// The kinds of forfeit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    Timeout,
+    Crash,
+    ClosedPipe,
+    IllegalMove,
+    BadOutput,
+    ExtraOutput,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Record {
+    pub fn side(&self, colour: Colour) -> &Side {
+        [&self.black, &self.white][colour.index()]
+    }
+
+    pub fn player(&self, colour: Colour) -> &Player {
+        &self.players[usize::from(self.side(colour).player)]
+    }
+
+    /// The colour of the player that was named earlier, from whose side results are told.
+    pub fn subject(&self) -> Colour {
+        if self.black.player < self.white.player {
+            Colour::Black
+        } else {
+            Colour::White
+        }
+    }
+
+    /// Every stone in the order of play, the opening's included.
+    pub fn stones(&self) -> impl Iterator<Item = Cell> {
+        self.opening.iter().chain(&self.moves).copied()
+    }
+
+    pub fn final_board(&self) -> Result<Board, IllegalMove> {
+        Board::after(self.size, self.stones())
+    }
+
+    /// The margin of `colour` in points. A forfeit gives away the most that a side can score.
+    pub fn margin(&self, colour: Colour) -> i32 {
+        match &self.forfeit {
+            Some(forfeit) if forfeit.colour == colour => -self.size.most_points(),
+            Some(_) => self.size.most_points(),
+            None => self.side(colour).points - self.side(!colour).points,
+        }
+    }
+
+    /// The margin of `colour`, from -1 to 1.
+    pub fn normalised_margin(&self, colour: Colour) -> f64 {
+        f64::from(self.margin(colour)) / f64::from(self.size.most_points())
+    }
+
+    /// Checks that this is a game that can have been played, so that its users need not.
+    fn validate(&self) -> Result<(), String> {
+        let players = self.players.len();
+        let [first, second] =
+            [self.subject(), !self.subject()].map(|c| usize::from(self.side(c).player));
+        let seats_fit = match self.settings.mode {
+            Mode::Contest | Mode::Play => players == 2,
+            Mode::Match => true,
+            Mode::Versus => first < 2 && second >= 2,
+        };
+        if !seats_fit || first == second || second >= players || players > MAX_PLAYERS {
+            return Err("its sides do not fit its players".into());
+        }
+        let moves = self.moves.len();
+        if self.times_us.len() != moves || ![0, moves].contains(&self.thoughts.len()) {
+            return Err("its times or thoughts do not fit its moves".into());
+        }
+        let board = self.final_board().map_err(|error| error.to_string())?;
+        if !board.is_full() && self.forfeit.is_none() {
+            return Err("the game is unfinished".into());
+        }
+        if Colour::BOTH
+            .iter()
+            .any(|&colour| board.points(colour) != self.side(colour).points)
+        {
+            return Err("its points do not fit its moves".into());
+        }
+        Ok(())
+    }
+}
+
+/// The most players in one event.
+pub const MAX_PLAYERS: usize = 64;
