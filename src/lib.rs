@@ -1,6 +1,41 @@
-//! A bot for PseudoTonga.
+//! A bot for PseudoTonga, the game of TopCoder Marathon Match 6: two players fill a square board,
+//! and each scores the squared sizes of their groups.
+//!
+//! [`Bot`] plays a game through the contest's two calls, and [`Analyser`] judges any [`Position`].
+//!
+//! ```
+//! use pseudotonga::{Bot, Options};
+//!
+//! let mut options = Options::default();
+//! options.nodes = Some(1000);
+//! let (mut first, opening) = Bot::init_with(&options, 3, -1, -1)?;
+//! assert_eq!(opening, (1, 1));
+//! let (mut second, mut last) = Bot::init_with(&options, 3, opening.0, opening.1)?;
+//! for _ in 0..3 {
+//!     last = first.reply(last.0, last.1)?;
+//!     last = second.reply(last.0, last.1)?;
+//! }
+//! # Ok::<(), pseudotonga::Error>(())
+//! ```
 
+mod analyser;
+mod bench;
+mod bot;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod clock;
 mod endgame;
+mod engine;
+mod eval;
 mod game;
+mod options;
+mod protocol;
+mod search;
+mod tunables;
 
+pub use analyser::{Analyser, Limits};
+pub use bot::{Bot, Error};
+pub use engine::{Analysis, Line};
 pub use game::{BoardSize, Cell, Colour, IllegalMove, NotationError, Position};
+pub use options::Options;
+pub use tunables::TunableError;

@@ -13,14 +13,35 @@ pub trait Bits:
     + BitOr<Output = Self>
     + Sub<Output = Self>
 {
-    /// The set and every cell that shares an edge with it, as on the largest board.
-    fn grown(self) -> Self;
+    /// Runs `work` with this form's instructions switched on. They reach only what is inlined
+    /// into it, so `work` and all that it calls should be `#[inline(always)]`.
+    fn enter<R>(work: impl FnOnce() -> R) -> R;
+
+    /// The set moved one step up, down, left and right on the largest board.
+    fn shifts(self) -> [Self; 4];
 
     /// The number of cells.
     fn count(self) -> u32;
 
     /// Whether the two sets have a cell in common.
     fn meets(self, other: Self) -> bool;
+
+    /// The sum of each set's count times its weight.
+    fn weigh<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> i32;
+
+    /// The set and every cell that shares an edge with it.
+    #[inline(always)]
+    fn grown(self) -> Self {
+        let [up, down, left, right] = self.shifts();
+        (self | left | right) | (up | down)
+    }
+
+    /// The cells that share edges with two or more cells of the set.
+    #[inline(always)]
+    fn flanked(self) -> Self {
+        let [up, down, left, right] = self.shifts();
+        (up & down) | (left & right) | ((up | down) & (left | right))
+    }
 }
 
 /// A set of cells in plain integers. It iterates row by row.
@@ -62,6 +83,12 @@ impl Bitboard {
         self.0[cell.index() / 64] >> (cell.index() % 64) & 1 != 0
     }
 
+    /// One row, with column 0 in the lowest bit.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> u16 {
+        (self.0[row / 4] >> (row % 4 * 16)) as u16
+    }
+
     /// The connected parts of the set.
     pub fn groups(mut self) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
@@ -82,18 +109,36 @@ impl Bitboard {
 
 impl Bits for Bitboard {
     #[inline(always)]
-    fn grown(self) -> Self {
+    fn enter<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn shifts(self) -> [Self; 4] {
         let [a, b, c, d] = self.0;
-        let spread = |above: u64, word: u64, below: u64| {
-            let sideways = (word << 1 & !FIRST_COLUMN) | (word >> 1 & !LAST_COLUMN);
-            word | sideways | word << 16 | above >> 48 | word >> 16 | below << 48
-        };
-        Self([
-            spread(0, a, b),
-            spread(a, b, c),
-            spread(b, c, d),
-            spread(c, d, 0),
-        ])
+        [
+            Self([
+                a >> 16 | b << 48,
+                b >> 16 | c << 48,
+                c >> 16 | d << 48,
+                d >> 16,
+            ]),
+            Self([
+                a << 16,
+                b << 16 | a >> 48,
+                c << 16 | b >> 48,
+                d << 16 | c >> 48,
+            ]),
+            Self(self.0.map(|word| word >> 1 & !LAST_COLUMN)),
+            Self(self.0.map(|word| word << 1 & !FIRST_COLUMN)),
+        ]
+    }
+
+    #[inline(always)]
+    fn weigh<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> i32 {
+        (0..N)
+            .map(|i| sets[i].count() as i32 * i32::from(weights[i]))
+            .sum()
     }
 
     #[inline(always)]

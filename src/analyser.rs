@@ -1,0 +1,129 @@
+//! The engine's opinion of any position, outside a game.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::engine::{Allowance, Analysis, Budget, Engine};
+use crate::game::Position;
+use crate::options::Options;
+use crate::search::Request;
+use crate::tunables::Tunables;
+
+/// When an analysis ends, and how many moves it covers. The default is one move and no limit.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    total: Allowance,
+    depth: Option<u8>,
+    lines: usize,
+    stop: Option<Arc<AtomicBool>>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            total: Allowance::UNLIMITED,
+            depth: None,
+            lines: 1,
+            stop: None,
+        }
+    }
+}
+
+impl Limits {
+    /// Ends after `time`.
+    pub fn time(self, time: Duration) -> Self {
+        Self {
+            total: Allowance { time, ..self.total },
+            ..self
+        }
+    }
+
+    /// Ends after about `nodes` positions.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self {
+            total: Allowance {
+                nodes,
+                ..self.total
+            },
+            ..self
+        }
+    }
+
+    /// Looks no further than `plies` ahead.
+    pub fn depth(self, plies: u8) -> Self {
+        Self {
+            depth: Some(plies),
+            ..self
+        }
+    }
+
+    /// Covers the best `count` moves, and one at least.
+    pub fn lines(self, count: usize) -> Self {
+        Self {
+            lines: count.max(1),
+            ..self
+        }
+    }
+
+    /// Ends as soon as `flag` is set.
+    pub fn stop_on(self, flag: Arc<AtomicBool>) -> Self {
+        Self {
+            stop: Some(flag),
+            ..self
+        }
+    }
+}
+
+/// Analyses positions. What it learns from one speeds up the next of the same game.
+pub struct Analyser {
+    engine: Engine,
+    tunables: Tunables,
+}
+
+impl Analyser {
+    /// Takes the memory, seed and tunables of `options`; their limits are for games.
+    pub fn new(options: &Options) -> Self {
+        Self {
+            engine: Engine::new(options),
+            tunables: options.tunables.clone(),
+        }
+    }
+
+    /// Searches ever deeper, and solves the position if that is likely to fit the limits.
+    /// `on_depth` sees each iteration of the search; the result may be newer than the last.
+    pub fn analyse(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        mut on_depth: impl FnMut(&Analysis),
+    ) -> Analysis {
+        let start = Instant::now();
+        let is_stopped = || {
+            limits
+                .stop
+                .as_ref()
+                .is_some_and(|flag| flag.load(Ordering::Relaxed))
+        };
+        // A stop makes every deadline pass.
+        let elapsed = || {
+            if is_stopped() {
+                Duration::MAX
+            } else {
+                start.elapsed()
+            }
+        };
+        let budget = Budget::fixed(
+            limits.total,
+            limits.depth,
+            position.empty_count(),
+            &self.tunables,
+        );
+        let request = Request {
+            lines: limits.lines,
+            ..Request::new(*position)
+        };
+        self.engine
+            .think(request, budget, &elapsed, Some(&mut on_depth))
+    }
+}

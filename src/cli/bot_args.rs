@@ -1,0 +1,85 @@
+//! The options of a game, as flags.
+
+use std::time::Duration;
+
+use clap::{value_parser, Args};
+
+use crate::options::Options;
+use crate::search::Depth;
+use crate::tunables::TunableError;
+
+/// The bot's flags, for the project's own programs that pass them on.
+#[derive(Args, Clone, Debug)]
+#[command(about = None, long_about = None)]
+pub struct BotArgs {
+    /// The limit for all of the bot's moves together; a referee's `clock` overrides it
+    #[arg(long, value_name = "MS", default_value_t = Options::default().time.as_millis() as u64)]
+    time_ms: u64,
+    /// Search about this many nodes a move, ignoring the clock
+    #[arg(long, value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Search this many plies a move, ignoring the clock
+    #[arg(long, value_parser = value_parser!(u8).range(1..=Depth::MAX.plies().into()))]
+    depth: Option<u8>,
+    /// Memory for hash tables, in MiB
+    #[arg(long, value_name = "MB", default_value_t = Options::default().hash_mb as u32, value_parser = value_parser!(u32).range(1..=Options::MAX_HASH_MB as i64))]
+    hash_mb: u32,
+    /// Chooses among equal moves: a number, or `random` to draw one and log it
+    #[arg(long, default_value = "0", value_parser = parse_seed)]
+    seed: Seed,
+    /// Change a tunable; `pseudotonga tunables` lists them
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
+    set: Vec<(String, i32)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Seed {
+    Given(u64),
+    Random,
+}
+
+fn parse_seed(text: &str) -> Result<Seed, &'static str> {
+    match text {
+        "random" => Ok(Seed::Random),
+        _ => text
+            .parse()
+            .map(Seed::Given)
+            .map_err(|_| "a seed is a whole number from 0 to 2^64 - 1, or `random`"),
+    }
+}
+
+fn parse_setting(text: &str) -> Result<(String, i32), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((
+        name.into(),
+        value
+            .parse()
+            .map_err(|_| "the value is not a whole number")?,
+    ))
+}
+
+impl BotArgs {
+    /// The options that the flags stand for. A random seed is drawn here.
+    pub fn options(&self) -> Result<Options, TunableError> {
+        let seed = match self.seed {
+            Seed::Given(seed) => seed,
+            Seed::Random => {
+                let seed = rand::random();
+                log::info!("seed {seed}");
+                seed
+            }
+        };
+        let mut options = Options {
+            time: Duration::from_millis(self.time_ms),
+            nodes: self.nodes,
+            depth: self.depth,
+            hash_mb: self.hash_mb as usize,
+            seed,
+            ..Options::default()
+        };
+        for (name, value) in &self.set {
+            options.set(name, *value)?;
+        }
+        Ok(options)
+    }
+}

@@ -1,0 +1,84 @@
+//! The command line. Only this module uses crates other than `log`.
+
+mod bot_args;
+mod tunables;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::game::Instructions;
+use crate::options::Options;
+use crate::{bench, protocol};
+#[doc(hidden)]
+pub use bot_args::BotArgs;
+
+/// A bot for PseudoTonga. Without a command it plays one game on standard input and output.
+#[derive(Parser)]
+#[command(name = "pseudotonga", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    bot: BotArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Search fixed positions, and print the nodes and the speed
+    Bench {
+        /// Do without AVX2 and hardware popcount
+        #[arg(long)]
+        portable: bool,
+    },
+    /// List what --set can change: name, default, least, greatest and meaning
+    Tunables,
+}
+
+/// Does what the `pseudotonga` binary does with `args`, of which the first is the program's name.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let cli = Cli::parse_from(args);
+    start_logging();
+    dispatch(cli).unwrap_or_else(|error| {
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        let _ = writeln!(io::stderr(), "error: {error:#}");
+        ExitCode::from(2)
+    })
+}
+
+fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
+    match cli.command {
+        None => return Ok(protocol::serve(&cli.bot.options()?)),
+        Some(Command::Bench { portable }) => {
+            let instructions = if portable {
+                Instructions::Portable
+            } else {
+                Instructions::Native
+            };
+            bench::run(&Options::default(), instructions, &mut io::stdout())?;
+        }
+        Some(Command::Tunables) => tunables::list(&mut io::stdout())?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn start_logging() {
+    // A program that embeds the bot may have its own logger, which then stays.
+    let _ = env_logger::Builder::from_default_env()
+        .format(|line, record| {
+            writeln!(
+                line,
+                "{} {}",
+                record.level().as_str().to_lowercase(),
+                record.args()
+            )
+        })
+        .try_init();
+}

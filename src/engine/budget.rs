@@ -1,0 +1,83 @@
+//! What may be spent on one position, and whether that is enough for the solver.
+
+use std::time::Duration;
+
+use crate::endgame::MAX_EMPTY;
+use crate::search::Depth;
+use crate::tunables::Tunables;
+
+/// The solver's nodes in a microsecond, roughly, on a server of the 2020s.
+const SOLVER_SPEED: u64 = 3;
+
+/// Times count from the start of the turn, and nodes over both stages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Allowance {
+    pub time: Duration,
+    pub nodes: u64,
+}
+
+impl Allowance {
+    pub const UNLIMITED: Self = Self {
+        time: Duration::MAX,
+        nodes: u64::MAX,
+    };
+
+    /// An allowance of time alone.
+    pub fn of_time(time: Duration) -> Self {
+        Self {
+            time,
+            ..Self::UNLIMITED
+        }
+    }
+
+    pub fn permits(self, nodes: u64, elapsed: Duration) -> bool {
+        nodes < self.nodes && elapsed < self.time
+    }
+
+    /// The most empty cells with which the solver is more likely than not to finish within this.
+    pub fn solver_reach(self, tunables: &Tunables) -> usize {
+        let in_time = u64::try_from(self.time.as_micros())
+            .unwrap_or(u64::MAX)
+            .saturating_mul(SOLVER_SPEED);
+        let doublings = self.nodes.min(in_time).max(1).ilog2() as i32;
+        let hundredths =
+            tunables.solver_reach + (doublings - 20) * tunables.solver_reach_per_doubling;
+        (hundredths / 100).clamp(0, MAX_EMPTY as i32) as usize * tunables.solver as usize
+    }
+}
+
+/// The limits of the search, and then of the solver if it is to be tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub depth: Depth,
+    /// No iteration starts after this, unless the best move is unsettled.
+    pub soft: Duration,
+    pub search: Allowance,
+    pub solver: Option<Allowance>,
+}
+
+impl Budget {
+    /// Spends up to `total` on a position with `empty` cells, and looks no further than `depth`.
+    pub fn fixed(total: Allowance, depth: Option<u8>, empty: usize, tunables: &Tunables) -> Self {
+        /// The search only suggests a first move to the solver, which more nodes hardly improve.
+        const HINT_NODES: u64 = 200_000;
+        let solves = empty <= total.solver_reach(tunables)
+            && depth.is_none_or(|plies| empty <= plies.into());
+        let search = if solves {
+            Allowance {
+                time: total.time / 4,
+                nodes: HINT_NODES.min(total.nodes / 4),
+            }
+        } else {
+            total
+        };
+        Self {
+            depth: depth
+                .map_or(Depth::MAX, Depth)
+                .clamp(Depth::ONE, Depth::MAX),
+            soft: search.time,
+            search,
+            solver: solves.then_some(total),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Replaces the search's estimates with what the solver proves.
+
+use super::{Analysis, Line};
+use crate::endgame::{Outcome, Solver};
+use crate::game::{Cell, Position};
+
+/// Makes `analysis` exact if that can be done while `permits` allows the nodes so far.
+pub fn improve(
+    analysis: &mut Analysis,
+    position: &Position,
+    solver: &mut Solver,
+    permits: &dyn Fn(u64) -> bool,
+) {
+    let mut prover = Prover {
+        solver,
+        permits,
+        nodes: analysis.nodes,
+    };
+    let proved = match &mut analysis.lines[..] {
+        [] => None,
+        [only] => prover.best_line(position, only).map(|line| vec![line]),
+        several => prover.best_lines(position, several),
+    };
+    if let Some(mut lines) = proved {
+        lines
+            .iter_mut()
+            .for_each(|line| prover.continue_line(position, line));
+        (analysis.lines, analysis.depth) = (lines, position.empty_count());
+    }
+    analysis.nodes = prover.nodes;
+}
+
+struct Prover<'a> {
+    solver: &'a mut Solver,
+    permits: &'a dyn Fn(u64) -> bool,
+    nodes: u64,
+}
+
+impl Prover<'_> {
+    /// Solves, but is content with knowing that the value is at least `enough`.
+    fn solve(&mut self, position: &Position, hint: Option<(Cell, i32)>, enough: i32) -> Outcome {
+        let outcome = self.solver.solve(position, hint, &mut |so_far| {
+            so_far.lower < enough && (self.permits)(self.nodes + so_far.nodes)
+        });
+        self.nodes += outcome.nodes;
+        outcome
+    }
+
+    /// A best move. A solve that is cut short may still correct `searched`.
+    fn best_line(&mut self, position: &Position, searched: &mut Line) -> Option<Line> {
+        let outcome = self.solve(
+            position,
+            Some((searched.moves[0], searched.margin)),
+            i32::MAX,
+        );
+        let best = outcome.best?;
+        if best != searched.moves[0] {
+            searched.moves = vec![best];
+        }
+        searched.margin = searched.margin.clamp(outcome.lower, outcome.upper);
+        outcome.is_exact().then(|| Line {
+            moves: vec![best],
+            margin: outcome.lower,
+            exact: true,
+        })
+    }
+
+    /// As many of the best moves as were searched. Every other move is only shown to be no better.
+    fn best_lines(&mut self, position: &Position, searched: &[Line]) -> Option<Vec<Line>> {
+        let favourites: Vec<_> = searched.iter().map(|line| line.moves[0]).collect();
+        let others = position
+            .empty_cells()
+            .filter(|cell| !favourites.contains(cell));
+        let mut lines: Vec<Line> = Vec::new();
+        for cell in favourites.iter().copied().chain(others) {
+            let refuted = lines
+                .get(searched.len() - 1)
+                .map_or(i32::MAX, |last| -last.margin);
+            let outcome = self.solve(&position.after(cell), None, refuted);
+            if outcome.lower >= refuted {
+                continue;
+            }
+            let margin = outcome.is_exact().then_some(-outcome.lower)?;
+            let place = lines.partition_point(|line| line.margin >= margin);
+            lines.insert(
+                place,
+                Line {
+                    moves: vec![cell],
+                    margin,
+                    exact: true,
+                },
+            );
+            lines.truncate(searched.len());
+        }
+        Some(lines)
+    }
+
+    /// Adds best play by both sides to a line of one move, as far as the allowance goes.
+    fn continue_line(&mut self, position: &Position, line: &mut Line) {
+        let mut position = position.after(line.moves[0]);
+        while (self.permits)(self.nodes) {
+            let outcome = self.solve(&position, None, i32::MAX);
+            let Some(best) = outcome.best.filter(|_| outcome.is_exact()) else {
+                break;
+            };
+            line.moves.push(best);
+            position = position.after(best);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Groups that cannot be cut apart, taken together.
+
+use crate::game::{Bitboard, Bits, Group, MAX_GROUPS};
+
+/// Groups of one colour that are linked by pairs of shared liberties: if the opponent takes one
+/// of a pair, the owner takes the other.
+#[derive(Clone, Copy, Default)]
+pub struct Cluster {
+    /// The empty cells one, two and three steps away.
+    pub rings: [Bitboard; 3],
+    pub stones: i32,
+    pub links: i32,
+    /// Its expected final size.
+    pub mass: f32,
+    pub pull: f32,
+}
+
+/// The clusters of one colour.
+pub struct Clusters {
+    pub list: Vec<Cluster>,
+    /// The liberties of all of them.
+    pub liberties: Bitboard,
+    /// The liberties that hold a link together, and so cannot hold another.
+    pub pledged: Bitboard,
+    /// The points of the groups that have no liberty.
+    pub enclosed_points: i32,
+}
+
+impl Clusters {
+    pub fn new() -> Self {
+        Self {
+            list: Vec::with_capacity(MAX_GROUPS),
+            liberties: Bitboard::EMPTY,
+            pledged: Bitboard::EMPTY,
+            enclosed_points: 0,
+        }
+    }
+
+    /// Sorts `groups` into clusters. Earlier groups have the first claim to a liberty.
+    #[inline(always)]
+    pub fn gather<B: Bits>(&mut self, groups: &[Group], empty: B) {
+        self.list.clear();
+        self.enclosed_points = 0;
+        let mut all_liberties = B::from(Bitboard::EMPTY);
+        let mut pledged = all_liberties;
+        for group in groups {
+            let liberties = empty & group.halo.into();
+            if !liberties.meets(empty) {
+                self.enclosed_points += group.size * group.size;
+                continue;
+            }
+            let mut cluster = Cluster {
+                stones: group.size,
+                ..Cluster::default()
+            };
+            cluster.rings[0] = liberties.into();
+            self.list.push(cluster);
+            if ((liberties & all_liberties) - pledged).count() >= 2 {
+                self.link_last(&mut pledged);
+            }
+            all_liberties = all_liberties | liberties;
+        }
+        self.liberties = all_liberties.into();
+        self.pledged = pledged.into();
+    }
+
+    /// Merges the last cluster with each that it is linked to, directly or as a result.
+    #[inline(always)]
+    fn link_last<B: Bits>(&mut self, pledged: &mut B) {
+        let mut current = self.list.len() - 1;
+        let mut other = 0;
+        let mut free = B::from(self.list[current].rings[0]) - *pledged;
+        while other < self.list.len() {
+            let shared = free & self.list[other].rings[0].into();
+            if other == current || !shared.meets(shared) || shared.count() < 2 {
+                other += 1;
+                continue;
+            }
+            let is_tight = shared.count() == 2;
+            if is_tight {
+                *pledged = *pledged | shared;
+            }
+            let absorbed = self.list.swap_remove(current.max(other));
+            current = current.min(other);
+            let kept = &mut self.list[current];
+            let liberties = B::from(kept.rings[0]) | absorbed.rings[0].into();
+            kept.rings[0] = liberties.into();
+            kept.stones += absorbed.stones;
+            kept.links += absorbed.links + i32::from(is_tight);
+            free = liberties - *pledged;
+            other = 0;
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! A position for searching: moves can be taken back, and groups are kept up to date.
+
+use super::{Bitboard, Bits, Cell, Colour, Position, SplitMix};
+
+/// The most moves and passes that can be made on a [`Board`] without taking any back.
+pub const MAX_PLY: usize = 64;
+
+/// A chequerboard has the most groups of one colour.
+pub const MAX_GROUPS: usize = Cell::COUNT / 2;
+
+/// Connected stones of one colour.
+#[derive(Clone, Copy)]
+pub struct Group {
+    /// The stones and all their neighbours. Unlike the liberties, an opponent's move leaves it as it is.
+    pub halo: Bitboard,
+    /// The number of stones.
+    pub size: i32,
+}
+
+/// What one colour has on the board.
+#[derive(Clone, Copy, Default)]
+struct Army {
+    /// Where its groups start and end in [`Board::groups`].
+    start: usize,
+    end: usize,
+    /// The points of the groups that were dropped because they can grow no more.
+    settled: i32,
+}
+
+/// Everything that a move changes.
+#[derive(Clone, Copy, Default)]
+pub struct State {
+    empty: Bitboard,
+    /// The side to move, then the other.
+    armies: [Army; 2],
+    empty_count: usize,
+    /// A hash for the side to move, then the one that holds if it passes.
+    keys: [u64; 2],
+}
+
+/// A position as the side to move sees it.
+pub struct Board {
+    state: State,
+    /// A stack: each move pushes the mover's new list of groups, largest first.
+    groups: Vec<Group>,
+}
+
+/// Whose stones, seen from the side to move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    /// The side to move.
+    Mover,
+    /// The other side.
+    Waiter,
+}
+
+/// Zobrist keys, by cell and [`Side`].
+static KEYS: [[u64; 2]; Cell::COUNT] = {
+    let mut random = SplitMix::new(0);
+    let mut keys = [[0; 2]; Cell::COUNT];
+    let mut index = 0;
+    while index < Cell::COUNT {
+        keys[index] = [random.draw(), random.draw()];
+        index += 1;
+    }
+    keys
+};
+
+impl Board {
+    /// A board with room for any search, to be filled by [`Self::set`].
+    pub fn new() -> Self {
+        Self {
+            state: State::default(),
+            groups: Vec::with_capacity((MAX_PLY + 2) * MAX_GROUPS),
+        }
+    }
+
+    /// Starts again from `position`.
+    pub fn set(&mut self, position: &Position) {
+        self.groups.clear();
+        let mover = position.to_move();
+        let mut keys = [SplitMix::new(position.size().side() as u64).draw(); 2];
+        for (side, colour) in [mover, !mover].into_iter().enumerate() {
+            for cell in position.stones(colour) {
+                keys[0] ^= KEYS[cell.index()][side];
+                keys[1] ^= KEYS[cell.index()][1 - side];
+            }
+        }
+        self.state = State {
+            empty: position.empty(),
+            armies: [self.muster(position, mover), self.muster(position, !mover)],
+            empty_count: position.empty_count(),
+            keys,
+        };
+    }
+
+    fn muster(&mut self, position: &Position, colour: Colour) -> Army {
+        let (start, mut settled) = (self.groups.len(), 0);
+        for stones in position.stones(colour).groups() {
+            let group = Group {
+                halo: stones.grown(),
+                size: stones.count() as i32,
+            };
+            if group.halo.meets(position.empty()) {
+                self.groups.push(group);
+                self.sort_last(start);
+            } else {
+                settled += group.size * group.size;
+            }
+        }
+        Army {
+            start,
+            end: self.groups.len(),
+            settled,
+        }
+    }
+
+    /// Places a stone on an empty cell, and returns what [`Self::take_back`] needs.
+    #[inline(always)]
+    pub fn play<B: Bits>(&mut self, cell: Cell) -> State {
+        let before = self.state;
+        let [army, other] = before.armies;
+        let stone = B::from(Bitboard::of(cell));
+        let empty = B::from(before.empty) - stone;
+        let (start, mut settled) = (self.groups.len(), army.settled);
+        let (mut halo, mut size) = (stone.grown(), 1);
+        for index in army.start..army.end {
+            let group = self.groups[index];
+            if stone.meets(group.halo.into()) {
+                halo = halo | group.halo.into();
+                size += group.size;
+            } else if empty.meets(group.halo.into()) {
+                self.groups.push(group);
+            } else {
+                settled += group.size * group.size;
+            }
+        }
+        self.groups.push(Group {
+            halo: halo.into(),
+            size,
+        });
+        self.sort_last(start);
+        let [own_key, other_key] = KEYS[cell.index()];
+        self.state = State {
+            empty: empty.into(),
+            armies: [
+                other,
+                Army {
+                    start,
+                    end: self.groups.len(),
+                    settled,
+                },
+            ],
+            empty_count: before.empty_count - 1,
+            keys: [before.keys[1] ^ other_key, before.keys[0] ^ own_key],
+        };
+        before
+    }
+
+    /// Moves the last group to its place in the list that begins at `start`.
+    #[inline(always)]
+    fn sort_last(&mut self, start: usize) {
+        let list = &mut self.groups[start..];
+        let mut place = list.len() - 1;
+        let group = list[place];
+        while place > 0 && list[place - 1].size < group.size {
+            list[place] = list[place - 1];
+            place -= 1;
+        }
+        list[place] = group;
+    }
+
+    /// Gives the move to the other side, and returns what [`Self::take_back`] needs.
+    #[inline(always)]
+    pub fn pass(&mut self) -> State {
+        let before = self.state;
+        self.state.armies.reverse();
+        self.state.keys.reverse();
+        before
+    }
+
+    /// Goes back to before the move or pass that returned `before`.
+    #[inline(always)]
+    pub fn take_back(&mut self, before: State) {
+        self.groups
+            .truncate(before.armies[0].end.max(before.armies[1].end));
+        self.state = before;
+    }
+
+    /// The groups of `side`, largest first, apart from some that can grow no more.
+    #[inline(always)]
+    pub fn groups(&self, side: Side) -> &[Group] {
+        let army = &self.state.armies[side as usize];
+        &self.groups[army.start..army.end]
+    }
+
+    /// The points of the groups that [`Self::groups`] leaves out.
+    #[inline(always)]
+    pub fn settled_points(&self, side: Side) -> i32 {
+        self.state.armies[side as usize].settled
+    }
+
+    /// The points of the side to move less those of the other side.
+    pub fn margin(&self) -> i32 {
+        let points = |side| {
+            self.settled_points(side)
+                + self
+                    .groups(side)
+                    .iter()
+                    .map(|group| group.size.pow(2))
+                    .sum::<i32>()
+        };
+        points(Side::Mover) - points(Side::Waiter)
+    }
+
+    /// The empty cells.
+    #[inline(always)]
+    pub fn empty(&self) -> &Bitboard {
+        &self.state.empty
+    }
+
+    /// The number of empty cells.
+    #[inline(always)]
+    pub fn empty_count(&self) -> usize {
+        self.state.empty_count
+    }
+
+    /// A hash of the board's size, its stones and whose turn it is.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.state.keys[0]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn playing_and_taking_back_agree_with_a_fresh_count() {
+        let mut random = SplitMix::new(2);
+        let (mut board, mut fresh) = (Board::new(), Board::new());
+        for side in (2..=16).cycle().take(150) {
+            let empty = 1 + random.below(side * side);
+            let mut position = random.position(side, empty);
+            board.set(&position);
+            let mut cells: Vec<_> = position.empty_cells().collect();
+            random.shuffle(&mut cells);
+            let mut trail = Vec::new();
+            for cell in cells.into_iter().take(MAX_PLY) {
+                trail.push((position.margin(), board.key(), board.play::<Bitboard>(cell)));
+                position = position.after(cell);
+                fresh.set(&position);
+                assert_eq!(
+                    (board.margin(), board.key()),
+                    (position.margin(), fresh.key())
+                );
+            }
+            for (margin, key, before) in trail.into_iter().rev() {
+                board.take_back(before);
+                assert_eq!((board.margin(), board.key()), (margin, key));
+            }
+        }
+    }
+
+    #[test]
+    fn a_pass_turns_the_margin_and_changes_the_key() {
+        let mut board = Board::new();
+        board.set(&"BB./.W./...".parse().unwrap());
+        let key = board.key();
+        assert_eq!(board.margin(), -3);
+        board.pass();
+        assert_eq!(board.margin(), 3);
+        assert_ne!(board.key(), key);
+    }
+}

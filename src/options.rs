@@ -1,0 +1,45 @@
+//! How a bot is set up.
+
+use std::time::Duration;
+
+use crate::tunables::{TunableError, Tunables};
+
+/// The settings of a bot. The default is the contest's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The time for all of the bot's moves together.
+    pub time: Duration,
+    /// The most nodes for a move. With it the clock is ignored, and play is repeatable.
+    pub nodes: Option<u64>,
+    /// The most plies for a move. With it the clock is ignored, and play is repeatable.
+    pub depth: Option<u8>,
+    /// The memory for hash tables, in MiB. More than [`Self::MAX_HASH_MB`] counts as that.
+    pub hash_mb: usize,
+    /// Chooses among equal moves.
+    pub seed: u64,
+    pub(crate) tunables: Tunables,
+}
+
+impl Options {
+    /// The most memory for hash tables, in MiB.
+    pub const MAX_HASH_MB: usize = 4096;
+
+    /// Changes one of the values that `pseudotonga tunables` lists.
+    pub fn set(&mut self, name: &str, value: i32) -> Result<(), TunableError> {
+        self.tunables.set(name, value)
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            time: Duration::from_secs(20),
+            nodes: None,
+            depth: None,
+            hash_mb: 64,
+            seed: 0,
+            tunables: Tunables::default(),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The rules by which the search skips or shortens what is unlikely to matter.
+
+use super::ordering::Candidate;
+use super::Depth;
+use crate::eval::Score;
+use crate::tunables::Tunables;
+
+/// Margins of static pruning are trusted up to this depth.
+const SHALLOW: Depth = Depth(3);
+
+pub struct Pruning {
+    tunables: Tunables,
+    /// The worth of a quiet move at the root. It grows a hundredfold in a game, so margins are
+    /// measured in it rather than in points.
+    pub tempo: Score,
+}
+
+impl Pruning {
+    pub fn new(tunables: &Tunables) -> Self {
+        Self {
+            tunables: tunables.clone(),
+            tempo: Score::GRAIN,
+        }
+    }
+
+    #[inline(always)]
+    fn is_on(&self) -> bool {
+        self.tunables.pruning == 1
+    }
+
+    /// Whether the position is so far outside the window that a shallow search would stay there.
+    #[inline(always)]
+    pub fn is_decided(&self, depth: Depth, standing: Score, alpha: Score, beta: Score) -> bool {
+        let margin = |percent| self.tempo.percent(percent * depth.plies());
+        self.is_on()
+            && depth <= SHALLOW
+            && (standing - margin(self.tunables.standing_margin) >= beta
+                || standing + margin(self.tunables.futility_margin) <= alpha)
+    }
+
+    /// The depth to search after a pass, if one is worth trying. A stone never hurts its owner,
+    /// so a side that reaches beta by passing would reach it by moving.
+    #[inline(always)]
+    pub fn null_move_depth(&self, depth: Depth, standing: Score, beta: Score) -> Option<Depth> {
+        let is_promising =
+            self.is_on() && self.tunables.null_move == 1 && depth > Depth::ONE && standing >= beta;
+        is_promising.then_some(depth - Depth(1 + self.tunables.null_reduction as u8))
+    }
+
+    /// Whether this move, and so each after it, is too late or too cold to try.
+    #[inline(always)]
+    pub fn is_beyond_width(&self, depth: Depth, candidate: Candidate) -> bool {
+        let tunables = &self.tunables;
+        self.is_on()
+            && candidate.place > 0
+            && (10 * candidate.place >= tunables.width + tunables.width_per_ply * depth.plies()
+                || candidate.coldness
+                    > tunables.cold_limit + tunables.cold_limit_per_ply * depth.plies())
+    }
+
+    /// The same at the root, where a missed move is missed for good.
+    pub fn is_beyond_root_width(&self, depth: Depth, candidate: Candidate) -> bool {
+        depth > Depth::ONE
+            && self.is_beyond_width(
+                depth,
+                Candidate {
+                    place: candidate.place - self.tunables.root_width,
+                    ..candidate
+                },
+            )
+    }
+
+    /// The depth of the first look at a move that is not the first.
+    #[inline(always)]
+    pub fn reduced(&self, depth: Depth, candidate: Candidate) -> Depth {
+        if !self.is_on() {
+            return depth;
+        }
+        let doublings = (candidate.place + 1).ilog2() as i32;
+        let hundredths = doublings * self.tunables.late_reduction
+            + candidate.coldness * self.tunables.cold_reduction / 100;
+        depth - Depth((hundredths / 100) as u8)
+    }
+
+    /// Half the width of the first window at the root.
+    pub fn aspiration(&self) -> Score {
+        self.tempo.percent(self.tunables.aspiration) + Score::GRAIN
+    }
+}
