@@ -3,7 +3,9 @@
 
 mod board;
 mod player;
+mod random;
 mod record;
+mod stats;
 
 use std::process::ExitCode;
 
@@ -26,11 +28,19 @@ struct Cli {
 enum Command {
     /// Merge record files and print their results
     Report,
+    /// Kills the players of a tester that has died
+    #[command(hide = true)]
+    Watchdog,
 }
 
 fn main() -> ExitCode {
+    let _janitor = player::janitor::Janitor::start();
     let outcome: anyhow::Result<ExitCode> = match Cli::parse().command {
         None | Some(Command::Report) => Err(anyhow::anyhow!("not built yet")),
+        Some(Command::Watchdog) => {
+            player::janitor::watch();
+            Ok(ExitCode::SUCCESS)
+        }
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

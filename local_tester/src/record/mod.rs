@@ -91,7 +91,7 @@ pub struct Side {
     pub points: i32,
     /// All the time charged, including a turn that ended in a forfeit.
     pub used_us: Micros,
-    /// The end of its standard error, without the lines that became thoughts.
+    /// The end of its standard error.
     pub stderr: String,
 }
 

@@ -1,0 +1,11 @@
+//! Statistics, computed from records and from nothing else.
+
+mod estimate;
+mod sprt;
+mod summary;
+mod tally;
+
+pub use estimate::{Elo, Estimate};
+pub use sprt::{Sprt, SprtResult, Verdict};
+pub use summary::{Breakdown, Figures, Headline, Pairing, Summary};
+pub use tally::{Event, Round, Tally};

@@ -1,0 +1,159 @@
+//! Sorts records into events, keeping a few bytes of each game.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::Summary;
+use crate::board::{Colour, Size};
+use crate::record::{Cause, Micros, Mode, Player, Record, Settings};
+
+/// All the games with one seed on one size. Rounds are played, and tested, in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Round {
+    pub seed: u64,
+    pub size: Size,
+}
+
+/// A game, told from the side of the earlier of its two players. Arrays have that one first.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Game {
+    seed: u64,
+    pub size: Size,
+    opening_hash: u32,
+    pub players: [u8; 2],
+    colour: Colour,
+    pub margin: i32,
+    pub forfeits: [Option<Cause>; 2],
+    pub used: [Micros; 2],
+}
+
+impl Game {
+    /// `places` maps the record's players to the event's.
+    fn new(record: &Record, places: &[u8]) -> Self {
+        let place = |colour| places[usize::from(record.side(colour).player)];
+        let mut colours = Colour::BOTH;
+        colours.sort_by_key(|&colour| place(colour));
+        let mut hasher = DefaultHasher::new();
+        record.opening.hash(&mut hasher);
+        if record.settings.mode == Mode::Play {
+            // No seed fixes what a person plays.
+            record.moves.hash(&mut hasher);
+        }
+        let forfeit = |colour| {
+            record
+                .forfeit
+                .as_ref()
+                .filter(|forfeit| forfeit.colour == colour)
+        };
+        Self {
+            seed: record.seed,
+            size: record.size,
+            opening_hash: hasher.finish() as u32,
+            players: colours.map(place),
+            colour: colours[0],
+            margin: record.margin(colours[0]),
+            forfeits: colours.map(|colour| forfeit(colour).map(|forfeit| forfeit.cause)),
+            used: colours.map(|colour| record.side(colour).used_us),
+        }
+    }
+
+    pub fn round(&self) -> Round {
+        Round {
+            seed: self.seed,
+            size: self.size,
+        }
+    }
+
+    /// Equal for the two games of a pair.
+    pub fn pair(&self) -> (Round, u32, [u8; 2]) {
+        (self.round(), self.opening_hash, self.players)
+    }
+
+    pub fn normalised_margin(&self) -> f64 {
+        f64::from(self.margin) / f64::from(self.size.most_points())
+    }
+}
+
+/// The games of the same players under the same settings.
+pub struct Event {
+    pub settings: Settings,
+    pub players: Vec<Player>,
+    games: Vec<Game>,
+}
+
+impl Event {
+    pub fn new(settings: Settings, players: Vec<Player>) -> Self {
+        Self {
+            settings,
+            players,
+            games: Vec::new(),
+        }
+    }
+
+    /// Adds a record of this event, whose players may be in another order.
+    pub fn add(&mut self, record: &Record) {
+        let place = |player| {
+            self.players
+                .iter()
+                .position(|known| known == player)
+                .unwrap_or(0) as u8
+        };
+        let places: Vec<u8> = record.players.iter().map(place).collect();
+        self.games.push(Game::new(record, &places));
+    }
+
+    /// Each game once, round by round, with the games of a pair side by side. Sums in this order
+    /// do not depend on the order of the records.
+    pub(super) fn games(&mut self) -> &[Game] {
+        self.games.sort_by_key(|game| (game.pair(), game.colour));
+        self.games.dedup_by_key(|game| (game.pair(), game.colour));
+        &self.games
+    }
+}
+
+/// Any number of events, in the order of their first records.
+#[derive(Default)]
+pub struct Tally {
+    events: Vec<Event>,
+    index: HashMap<(Settings, Vec<Player>), usize>,
+    latest: usize,
+}
+
+impl Tally {
+    /// Counts a record, and returns the index of its event.
+    pub fn add(&mut self, record: &Record) -> usize {
+        let is_of =
+            |event: &Event| event.settings == record.settings && event.players == record.players;
+        if !self.events.get(self.latest).is_some_and(is_of) {
+            self.latest = *self.index.entry(event_key(record)).or_insert_with(|| {
+                self.events
+                    .push(Event::new(record.settings.clone(), record.players.clone()));
+                self.events.len() - 1
+            });
+        }
+        self.events[self.latest].add(record);
+        self.latest
+    }
+
+    pub fn events(&mut self) -> &mut [Event] {
+        &mut self.events
+    }
+
+    pub fn summaries(&mut self) -> Vec<Summary> {
+        self.events.iter_mut().map(Event::summary).collect()
+    }
+}
+
+/// `match A B` and `match B A` play the same games, so they have the same key.
+fn event_key(record: &Record) -> (Settings, Vec<Player>) {
+    let mut players = record.players.clone();
+    match record.settings.mode {
+        Mode::Match => players.sort(),
+        Mode::Versus => {
+            players[..2].sort();
+            players[2..].sort();
+        }
+        Mode::Contest | Mode::Play => {}
+    }
+    (record.settings.clone(), players)
+}
