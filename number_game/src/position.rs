@@ -1,0 +1,126 @@
+//! Positions of either game, checked as they are made.
+
+use crate::mask::{Mask, WORD_BITS};
+use crate::solver::{OutOfMemory, Progress, Solver, winning_moves};
+use crate::{LEAST_MOVE, Number};
+
+/// The largest move of the Number Game.
+pub const LARGEST_ALLOWED: Number = 20;
+
+const MAX_WORDS: usize = 16;
+
+/// The largest open number that a position may have.
+const LARGEST_OPEN: Number = Mask::<MAX_WORDS>::BITS - 1;
+
+/// A position with finitely many moves left.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position(pub(crate) Mask<MAX_WORDS>);
+
+/// Why some numbers make no [`Position`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PositionError {
+    /// No number has been named.
+    #[error("with nothing named, infinitely many moves are left")]
+    NothingNamed,
+    /// A named number is 0 or 1.
+    #[error("{0} is not a move: the least is {LEAST_MOVE}")]
+    TooSmall(Number),
+    /// The named numbers are all multiples of this one.
+    #[error("the numbers have the common factor {0}, which leaves infinitely many moves")]
+    CommonFactor(Number),
+    /// The named numbers leave too large a number open.
+    #[error("a number above {LARGEST_OPEN} is still open, which is beyond the solver's limit")]
+    TooLarge,
+    /// An allowed number is outside the Number Game.
+    #[error("{0} is out of range ({LEAST_MOVE} to {LARGEST_ALLOWED})")]
+    OutOfRange(Number),
+    /// An allowed number is listed twice.
+    #[error("{0} is repeated")]
+    Repeated(Number),
+    /// These two numbers are gone, yet their sum is allowed.
+    #[error("no game can reach this position: {sum} is allowed, but is {0} + {1}, which are gone", sum = .0 + .1)]
+    Unreachable(Number, Number),
+}
+
+type Moves<'a> = Box<dyn Iterator<Item = Result<Number, OutOfMemory>> + 'a>;
+
+impl Position {
+    /// The Sylver Coinage position once `named` have been named, in any order.
+    ///
+    /// # Errors
+    /// If a number is below 2, or if they leave any number above 1023 open.
+    pub fn from_named(named: &[Number]) -> Result<Self, PositionError> {
+        if let Some(&number) = named.iter().find(|&&number| number < LEAST_MOVE) {
+            return Err(PositionError::TooSmall(number));
+        }
+        match named.iter().copied().reduce(num_integer::gcd) {
+            None => return Err(PositionError::NothingNamed),
+            Some(1) => {}
+            Some(factor) => return Err(PositionError::CommonFactor(factor)),
+        }
+        // If the upper half is closed, that run is long enough to close all that follows.
+        let start = Mask::<{ 2 * MAX_WORDS }>::start();
+        let closed = named
+            .iter()
+            .fold(start, |closed, &number| closed.after(number));
+        if closed.moves().any(|open| open > LARGEST_OPEN) {
+            return Err(PositionError::TooLarge);
+        }
+        Ok(Self(closed.resize()))
+    }
+
+    /// The Number Game position in which just the `allowed` numbers are left, in any order.
+    ///
+    /// # Errors
+    /// If a number is repeated or outside 2 to 20, or if no game can reach the position.
+    pub fn from_allowed(allowed: &[Number]) -> Result<Self, PositionError> {
+        let mut closed = Mask::end();
+        for &number in allowed {
+            if !(LEAST_MOVE..=LARGEST_ALLOWED).contains(&number) {
+                return Err(PositionError::OutOfRange(number));
+            }
+            if !closed.is_closed(number) {
+                return Err(PositionError::Repeated(number));
+            }
+            closed.open(number);
+        }
+        for &sum in allowed {
+            let both_gone = |&part: &Number| closed.is_closed(part) && closed.is_closed(sum - part);
+            if let Some(part) = (LEAST_MOVE..=sum / 2).find(both_gone) {
+                return Err(PositionError::Unreachable(part, sum - part));
+            }
+        }
+        Ok(Self(closed))
+    }
+
+    /// The winning moves, ascending. Each is searched for only when it is asked for.
+    ///
+    /// The table of lost positions stays within `memory_limit` bytes; if that is too little,
+    /// the last item is an error. A long search calls `report` as it goes.
+    pub fn winning_moves<'a, Report: FnMut(Progress) + 'a>(
+        &self,
+        memory_limit: usize,
+        report: Report,
+    ) -> impl Iterator<Item = Result<Number, OutOfMemory>> + use<'a, Report> {
+        // The narrowest mask that fits saves both time and memory.
+        match self.0.moves().last().unwrap_or(0) / WORD_BITS + 1 {
+            1 => self.solve::<1>(memory_limit, report),
+            2 => self.solve::<2>(memory_limit, report),
+            3 => self.solve::<3>(memory_limit, report),
+            4 => self.solve::<4>(memory_limit, report),
+            5 => self.solve::<5>(memory_limit, report),
+            6..=8 => self.solve::<8>(memory_limit, report),
+            _ => self.solve::<MAX_WORDS>(memory_limit, report),
+        }
+    }
+
+    fn solve<'a, const WORDS: usize>(
+        &self,
+        memory_limit: usize,
+        report: impl FnMut(Progress) + 'a,
+    ) -> Moves<'a> {
+        let solver = Solver::<WORDS, _>::new(memory_limit, report);
+        Box::new(winning_moves(solver, self.0.resize()))
+    }
+}
