@@ -1,22 +1,41 @@
 //! A referee for PseudoTonga bots: contest runs, matches and their statistics.
-#![allow(dead_code, unused_imports)]
 
 mod board;
+mod builtin;
+mod commands;
+mod console;
+mod journal;
 mod player;
+mod progress;
 mod random;
 mod record;
+mod referee;
+mod runner;
+mod schedule;
 mod stats;
+mod tables;
 
+use std::env;
+use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-/// The exit status of every error, apart from the verdicts of a sequential test.
+use commands::{demo, matches, report, run};
+use player::janitor::{self, Janitor};
+
+/// The exit status of every error; 1 and 3 are outcomes of a sequential test.
 const ERROR_STATUS: u8 = 2;
+/// What a shell reports of a program that a closed pipe has ended.
+const BROKEN_PIPE_STATUS: u8 = 141;
 
 /// Scores PseudoTonga bots as the contest would, and tells which of them is stronger.
 ///
-/// With no arguments, our bot plays the server once on every contest size.
+/// With no arguments, our bot plays the server on every contest size.
+///
+/// A player is a command line, quoted as in a shell, in which {seed} stands for the game's seed;
+/// or builtin:NAME, where NAME is bot, server-squares, server-liberties, classic, mcts, mirror or random.
 #[derive(Parser)]
 #[command(name = "pseudotonga-tester", version)]
 struct Cli {
@@ -26,24 +45,44 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Score a bot as the contest would; flags take one dash or two, as TopCoder's do
+    Run(run::RunArgs),
+    /// Play pairs of games to learn which player is stronger
+    Match(matches::MatchArgs),
     /// Merge record files and print their results
-    Report,
-    /// Kills the players of a tester that has died
+    Report(report::ReportArgs),
+    /// Be a built-in player, on standard input and output
+    Player(builtin::PlayerArgs),
+    /// Kill the players of a tester that has died
     #[command(hide = true)]
     Watchdog,
 }
 
 fn main() -> ExitCode {
-    let _janitor = player::janitor::Janitor::start();
-    let outcome: anyhow::Result<ExitCode> = match Cli::parse().command {
-        None | Some(Command::Report) => Err(anyhow::anyhow!("not built yet")),
-        Some(Command::Watchdog) => {
-            player::janitor::watch();
-            Ok(ExitCode::SUCCESS)
+    let cli = Cli::parse_from(run::accept_topcoder_flags(env::args_os().collect()));
+    dispatch(cli.command).unwrap_or_else(|error| {
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+        {
+            return ExitCode::from(BROKEN_PIPE_STATUS);
         }
-    };
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        console::note(format_args!("error: {error:#}"));
         ExitCode::from(ERROR_STATUS)
     })
+}
+
+fn dispatch(command: Option<Command>) -> Result<ExitCode> {
+    let _janitor = Janitor::start();
+    match command {
+        None => demo::run(),
+        Some(Command::Run(args)) => run::run(args),
+        Some(Command::Match(args)) => matches::run(args),
+        Some(Command::Report(args)) => report::run(args),
+        Some(Command::Player(args)) => builtin::run(args),
+        Some(Command::Watchdog) => {
+            janitor::watch();
+            Ok(ExitCode::SUCCESS)
+        }
+    }
 }

@@ -3,14 +3,29 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
+use crate::board::Size;
+
+/// What numbers are drawn for. Each purpose draws unrelated ones from the same seed.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Contest,
+    Opening(Size),
+    /// A built-in player's move, with so many cells empty.
+    Move(usize),
+}
+
 /// ChaCha8 with a zero nonce. Its key is the seed and the purpose, little-endian, then zeros.
 ///
 /// Ranges and shuffles are done here because `rand` may change its own between releases.
 pub struct Random(ChaCha8Rng);
 
 impl Random {
-    /// Each `purpose` draws unrelated numbers from the same seed.
-    pub fn new(seed: u64, purpose: u64) -> Self {
+    pub fn new(seed: u64, purpose: Purpose) -> Self {
+        let purpose = match purpose {
+            Purpose::Contest => 0,
+            Purpose::Opening(size) => 1000 + size.side() as u64,
+            Purpose::Move(empty) => 2000 + empty as u64,
+        };
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
         key[8..16].copy_from_slice(&purpose.to_le_bytes());
@@ -26,5 +41,20 @@ impl Random {
         for index in 0..items.len() {
             items.swap(index, index + self.below(items.len() - index));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stream_is_chacha8() {
+        // The cipher's test vector for a zero key begins 3e 00 ef 2f 89 5f 40 d6.
+        let mut random = Random::new(0, Purpose::Contest);
+        assert_eq!(
+            [random.below(1 << 16), random.below(1 << 16)],
+            [0x2fef, 0xd640]
+        );
     }
 }

@@ -58,11 +58,15 @@ impl fmt::Display for BuildHash {
     }
 }
 
-fn is_code(path: &Path) -> bool {
-    let is_script = CODE_EXTENSIONS
+pub fn has_code_extension(path: &Path) -> bool {
+    CODE_EXTENSIONS
         .iter()
-        .any(|&code| path.extension() == Some(code.as_ref()));
-    fs::metadata(path).is_ok_and(|file| file.is_file() && (is_script || file.mode() & 0o111 != 0))
+        .any(|&code| path.extension() == Some(code.as_ref()))
+}
+
+fn is_code(path: &Path) -> bool {
+    fs::metadata(path)
+        .is_ok_and(|file| file.is_file() && (has_code_extension(path) || file.mode() & 0o111 != 0))
 }
 
 fn stamps(files: &[PathBuf]) -> Vec<Option<Stamp>> {

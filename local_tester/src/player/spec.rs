@@ -2,16 +2,19 @@
 
 use std::env;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 
-use super::build_hash::BuildHash;
+use super::build_hash::{BuildHash, has_code_extension};
 use crate::record::Player;
 
 const SEED_PLACEHOLDER: &str = "{seed}";
+const INTERPRETERS: [&str; 11] = [
+    "python", "pypy", "node", "java", "sh", "bash", "ruby", "perl", "lua", "dotnet", "mono",
+];
 
 /// The players that the tester has inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -63,16 +66,17 @@ impl PlayerSpec {
             .transpose()?;
         let program = match builtin {
             Some(builtin) => {
-                if !arguments
-                    .iter()
-                    .any(|word| word.split('=').next() == Some("--seed"))
-                {
+                if !has_option(&arguments, "--seed") {
                     arguments.splice(..0, ["--seed".into(), SEED_PLACEHOLDER.into()]);
                 }
                 arguments.splice(..0, ["player".into(), builtin.to_string()]);
                 env::current_exe()?
             }
-            None => find_program(&first, text)?,
+            None => {
+                let program = find_program(&first, text)?;
+                check_script(&program, &arguments)?;
+                program
+            }
         };
         Ok(Self {
             text: text.into(),
@@ -102,6 +106,18 @@ impl PlayerSpec {
         }
     }
 
+    /// Whether it is a built-in that counts nodes or plies, and ignores the clock.
+    pub fn has_fixed_work(&self) -> bool {
+        self.builtin.is_some()
+            && (has_option(&self.arguments, "--nodes") || has_option(&self.arguments, "--depth"))
+    }
+
+    /// Whether an exit before the first move means that the command itself is wrong: a built-in
+    /// has refused its options, or a shell or the loader has not found what to run.
+    pub fn failed_to_start(&self, exit_code: i32) -> bool {
+        matches!((self.builtin, exit_code), (Some(_), 2) | (None, 126 | 127))
+    }
+
     /// Fails if the program is no longer the one that was hashed.
     pub fn check_unchanged(&self) -> Result<()> {
         ensure!(
@@ -122,6 +138,28 @@ impl PlayerSpec {
         );
         command
     }
+}
+
+fn has_option(arguments: &[String], option: &str) -> bool {
+    arguments
+        .iter()
+        .any(|word| word.split('=').next() == Some(option))
+}
+
+/// An interpreter starts well enough without its script, and then fails every game.
+fn check_script(program: &Path, arguments: &[String]) -> Result<()> {
+    let name = program.file_name().unwrap_or_default().to_string_lossy();
+    let is_interpreter =
+        INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
+    let operand = arguments.iter().find(|word| !word.starts_with('-'));
+    if let Some(word) = operand.filter(|word| is_interpreter && !word.contains([' ', '{'])) {
+        let script = Path::new(word);
+        ensure!(
+            script.exists() || !has_code_extension(script),
+            "there is no file {word}"
+        );
+    }
+    Ok(())
 }
 
 fn find_builtin(name: &str) -> Result<Builtin> {

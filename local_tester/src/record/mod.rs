@@ -9,6 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Cell, Colour, IllegalMove, Size};
+use crate::console::counted;
 pub use reader::read_records;
 pub use writer::RecordWriter;
 
@@ -45,6 +46,18 @@ pub struct Settings {
     pub openings: Openings,
     /// Whether `clock` was withheld under every limit.
     pub plain: bool,
+}
+
+impl fmt::Display for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.mode.serialize(&mut *f)?;
+        match &self.openings {
+            Openings::Random(0) => f.write_str(" from the empty board")?,
+            Openings::Random(stones) => write!(f, " from {}", counted(*stones, "random stone"))?,
+            Openings::File(hash) => write!(f, " from the opening file {hash:.8}")?,
+        }
+        f.write_str(if self.plain { ", plain" } else { "" })
+    }
 }
 
 /// The kind of event.
@@ -123,12 +136,24 @@ pub struct Thought {
     pub margin: Option<i32>,
 }
 
+impl fmt::Display for Thought {
+    /// As in the log line, after `info`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fields = [
+            self.depth.map(|depth| format!("depth {depth}")),
+            self.margin.map(|margin| format!("margin {margin}")),
+            self.nodes.map(|nodes| format!("nodes {nodes}")),
+        ];
+        f.write_str(&fields.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    }
+}
+
 /// A game lost by breaking the rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Forfeit {
     pub colour: Colour,
     pub cause: Cause,
-    /// What the player did, as in "played 2,3, which is taken".
+    /// What the player did, as in "cell 2,3 is taken".
     pub detail: String,
 }
 
@@ -189,6 +214,19 @@ impl Record {
     /// The margin of `colour`, from -1 to 1.
     pub fn normalised_margin(&self, colour: Colour) -> f64 {
         f64::from(self.margin(colour)) / f64::from(self.size.most_points())
+    }
+
+    /// Who forfeited and why, if anyone did.
+    pub fn describe_forfeit(&self) -> Option<String> {
+        let Forfeit {
+            colour,
+            cause,
+            detail,
+        } = self.forfeit.as_ref()?;
+        Some(format!(
+            "`{}` forfeits as {colour} ({cause}): {detail}",
+            self.player(*colour).name
+        ))
     }
 
     /// Checks that this is a game that can have been played, so that its users need not.

@@ -65,7 +65,7 @@ pub fn read_records(path: &Path, mut visit: impl FnMut(Result<Record, Damaged>))
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-pub(super) fn parse(line: &[u8]) -> Result<Record, String> {
+fn parse(line: &[u8]) -> Result<Record, String> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,

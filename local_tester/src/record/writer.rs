@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Record, reader};
+use serde::de::IgnoredAny;
+
+use super::Record;
 
 /// Where records go when no file is named.
 const DEFAULT_FOLDER: &str = "records";
@@ -17,6 +19,8 @@ const RECORD_START: &[u8] = b"{\"version\":";
 pub struct RecordWriter {
     file: File,
     path: PathBuf,
+    /// Whether the last line lacks its end.
+    owes_newline: bool,
 }
 
 impl RecordWriter {
@@ -46,15 +50,15 @@ impl RecordWriter {
         }
     }
 
-    /// Creates `path`, which must not exist.
+    /// Creates `path`, which must not hold anything.
     pub fn create(path: &Path) -> Result<Self> {
-        if path.is_file() {
+        if fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0) {
             bail!(
                 "{} exists; continue it with --resume, replace it with --overwrite, or name another file",
                 path.display()
             );
         }
-        // Anything else that exists is a device or a pipe, such as /dev/null, or fails to open.
+        // Whatever else exists has nothing to lose: an empty file, or a device such as /dev/null.
         let mut options = OpenOptions::new();
         Self::open(path, options.append(true).create_new(!path.exists()))
     }
@@ -62,6 +66,18 @@ impl RecordWriter {
     /// Opens `path` to add to it, creating it if need be.
     pub fn append(path: &Path) -> Result<Self> {
         Self::open(path, OpenOptions::new().append(true).create(true))
+    }
+
+    /// Opens `path` and empties it.
+    pub fn replace(path: &Path) -> Result<Self> {
+        let writer = Self::append(path)?;
+        if path.is_file() {
+            writer
+                .file
+                .set_len(0)
+                .with_context(|| writer.cannot_write())?;
+        }
+        Ok(writer)
     }
 
     fn open(path: &Path, options: &OpenOptions) -> Result<Self> {
@@ -81,6 +97,7 @@ impl RecordWriter {
         Ok(Self {
             file,
             path: path.into(),
+            owes_newline: false,
         })
     }
 
@@ -88,36 +105,33 @@ impl RecordWriter {
         &self.path
     }
 
-    /// Empties the file.
-    pub fn clear(&mut self) -> Result<()> {
-        self.file.set_len(0).with_context(|| self.cannot_write())
-    }
-
-    /// Removes a last line that a killed tester left half written, and ends any other.
-    pub fn mend(&mut self) -> Result<()> {
-        let mut mend = || -> io::Result<()> {
+    /// Removes a last line that a killed tester left half written, and tells whether there was one.
+    pub fn remove_torn_line(&mut self) -> Result<bool> {
+        let mut remove = || -> io::Result<bool> {
             let mut lines = BufReader::new(File::open(&self.path)?).split(b'\n');
             let (mut length, mut last) = (0, Vec::new());
             while let Some(line) = lines.next().transpose()? {
                 length += line.len() as u64 + 1;
                 last = line;
             }
-            if length == self.file.metadata()?.len() {
-                return Ok(());
+            let is_open = length > self.file.metadata()?.len();
+            let is_ours = last.starts_with(RECORD_START) || RECORD_START.starts_with(&last);
+            let is_torn =
+                is_open && is_ours && serde_json::from_slice::<IgnoredAny>(&last).is_err();
+            if is_torn {
+                self.file.set_len(length - 1 - last.len() as u64)?;
             }
-            let ours = last.starts_with(RECORD_START) || RECORD_START.starts_with(&last);
-            if ours && reader::parse(&last).is_err() {
-                self.file.set_len(length - 1 - last.len() as u64)
-            } else {
-                self.file.write_all(b"\n")
-            }
+            self.owes_newline = is_open && !is_torn;
+            Ok(is_torn)
         };
-        mend().with_context(|| self.cannot_write())
+        remove().with_context(|| self.cannot_write())
     }
 
     /// Appends a record in a single write, so that a kill can tear the last line at worst.
     pub fn write(&mut self, record: &Record) -> Result<()> {
-        let mut line = serde_json::to_vec(record)?;
+        let mut line = Vec::new();
+        line.extend(std::mem::take(&mut self.owes_newline).then_some(b'\n'));
+        serde_json::to_writer(&mut line, record)?;
         line.push(b'\n');
         self.file
             .write_all(&line)

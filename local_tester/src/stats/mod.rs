@@ -7,5 +7,5 @@ mod tally;
 
 pub use estimate::{Elo, Estimate};
 pub use sprt::{Sprt, SprtResult, Verdict};
-pub use summary::{Breakdown, Figures, Headline, Pairing, Summary};
+pub use summary::{Breakdown, Figures, Headline, Standing, Summary};
 pub use tally::{Event, Round, Tally};

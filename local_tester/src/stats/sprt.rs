@@ -114,7 +114,7 @@ mod tests {
     use std::iter;
 
     use super::*;
-    use crate::random::Random;
+    use crate::random::{Purpose, Random};
 
     const TEST: Sprt = Sprt { m0: 0.0, m1: 0.01 };
 
@@ -138,7 +138,7 @@ mod tests {
                 [0.15, 0.0, 0.0, 0.0, 0.0][random.below(5)] * bell(random)
             }),
         ];
-        let mut random = Random::new(1, 0);
+        let mut random = Random::new(1, Purpose::Contest);
         for (shape, noise) in shapes {
             for (mean, wrong) in [(TEST.m0, Verdict::M1), (TEST.m1, Verdict::M0)] {
                 let mut trial = || {

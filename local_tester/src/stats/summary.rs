@@ -127,16 +127,21 @@ impl Event {
         }
     }
 
-    /// The series behind a sequential test, from the whole rounds: the first player's margin over
-    /// the second, or the difference of their margins over common opponents.
-    pub fn samples(&mut self) -> Vec<(Round, f64)> {
+    /// The series behind a sequential test, from the whole rounds before `end`: the first player's
+    /// margin over the second, or the difference of their margins over common opponents.
+    pub fn samples(&mut self, end: Option<Round>) -> Vec<f64> {
         let (mode, count) = (self.settings.mode, self.players.len());
+        let games = self
+            .games()
+            .iter()
+            .take_while(|game| end.is_none_or(|end| game.round() < end));
         if mode == Mode::Versus {
-            differences(self.games().iter(), count - 2)
-        } else {
-            pairs(self.games())
-                .map(|pair| (pair[0].round(), pair_margin(pair)))
+            differences(games, count - 2)
+                .into_iter()
+                .map(|(_, difference)| difference)
                 .collect()
+        } else {
+            pairs(games).map(pair_margin).collect()
         }
     }
 }

@@ -1,0 +1,113 @@
+//! The opponents that the tester has inside it. Each runs as a child process, like any player.
+
+mod classic;
+mod grid;
+mod mcts;
+mod playout;
+mod protocol;
+mod server;
+mod simple;
+mod survey;
+
+use std::ffi::OsString;
+use std::io;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::{Args, Parser};
+
+use crate::board::{Board, Cell};
+use crate::player::Builtin;
+use crate::random::{Purpose, Random};
+use crate::record::Thought;
+use survey::Worth;
+
+/// The arguments of the `player` subcommand.
+#[derive(Args)]
+pub struct PlayerArgs {
+    name: Builtin,
+    /// `--seed N` for all; `--nodes N` a move, in place of the clock, for bot, classic and mcts
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    options: Vec<OsString>,
+}
+
+#[derive(Parser)]
+#[command(name = "player NAME", no_binary_name = true)]
+struct Options {
+    /// Fixes the player's random choices
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Nodes or playouts a move, in place of the clock
+    #[arg(long)]
+    nodes: Option<u64>,
+}
+
+/// What a player is given to choose a move. The board has an empty cell.
+struct Turn<'a> {
+    board: &'a Board,
+    budget: Budget,
+    random: Random,
+}
+
+/// When a search must end.
+#[derive(Clone, Copy)]
+enum Budget {
+    Until(Instant),
+    Nodes(u64),
+}
+
+impl Budget {
+    /// Reads the clock at every `stride`-th node only.
+    fn is_spent(self, nodes: u64, stride: u64) -> bool {
+        match self {
+            Self::Until(deadline) => nodes.is_multiple_of(stride) && Instant::now() >= deadline,
+            Self::Nodes(limit) => nodes >= limit,
+        }
+    }
+}
+
+/// A move, and what is to be logged about it.
+type Choice = (Cell, Option<Thought>);
+
+/// Plays one game on standard input and output.
+pub fn run(PlayerArgs { name, options }: PlayerArgs) -> Result<ExitCode> {
+    let mut tree = mcts::Tree::default();
+    let choose: &mut dyn FnMut(Turn) -> Choice = match name {
+        Builtin::Bot => {
+            return Ok(pseudotonga::cli::run(
+                ["pseudotonga".into()].into_iter().chain(options),
+            ));
+        }
+        Builtin::ServerSquares => &mut |turn| (server::choose(turn, Worth::Squares), None),
+        Builtin::ServerLiberties => &mut |turn| (server::choose(turn, Worth::Liberties), None),
+        Builtin::Classic => &mut classic::choose,
+        Builtin::Mcts => &mut |turn| tree.choose(turn),
+        Builtin::Mirror => &mut |turn| (simple::mirror(turn), None),
+        Builtin::Random => &mut |turn| (simple::random(turn), None),
+    };
+    let Options { seed, nodes } = Options::parse_from(options);
+    protocol::serve(
+        io::stdin().lock(),
+        io::stdout().lock(),
+        |board, deadline| {
+            choose(Turn {
+                board,
+                budget: nodes.map_or(Budget::Until(deadline), Budget::Nodes),
+                random: Random::new(seed, Purpose::Move(board.empty_count())),
+            })
+        },
+    )?;
+    Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+impl<'a> Turn<'a> {
+    fn with_nodes(board: &'a Board, nodes: u64, seed: u64) -> Self {
+        Self {
+            board,
+            budget: Budget::Nodes(nodes),
+            random: Random::new(seed, Purpose::Move(0)),
+        }
+    }
+}

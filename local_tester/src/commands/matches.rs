@@ -1,0 +1,304 @@
+//! `match`: pairs of games between players, or of two players against common opponents.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, value_parser};
+
+use super::parse_limit;
+use super::report::{ResultArgs, check_testable};
+use crate::board::Size;
+use crate::console::{counted, note};
+use crate::journal::{Journal, JournalArgs};
+use crate::player::PlayerSpec;
+use crate::progress::Progress;
+use crate::record::{MAX_PLAYERS, Mode, Record, Settings};
+use crate::referee::{Audience, Fixture, Lineup};
+use crate::runner::{self, run_games};
+use crate::schedule::{MAX_SEEDS, MatchPlan, OpeningBook, Shard};
+use crate::stats::{Round, Sprt, SprtResult};
+
+const DEFAULT_MS: u64 = 1000;
+const DEFAULT_STONES: usize = 4;
+const DEFAULT_PAIRS: u64 = 10;
+const DEFAULT_SPRT_PAIRS: u64 = 2000;
+const FORFEITS_SHOWN: usize = 20;
+const LOG_INTERVAL: Duration = Duration::from_secs(15);
+
+#[derive(Args)]
+pub struct MatchArgs {
+    /// Commands or builtin:NAME; three or more make a round robin
+    #[arg(required = true, num_args = 2.., value_name = "PLAYER")]
+    players: Vec<String>,
+    /// Have the two players each meet these opponents instead, and report the difference
+    #[arg(long, num_args = 1.., value_name = "PLAYER")]
+    versus: Vec<String>,
+    /// Board sizes [default: 6,8,10,12,14,16, or those of --openings]
+    #[arg(long, value_delimiter = ',')]
+    sizes: Vec<Size>,
+    /// Pairs of games on each size [default: 10; 2000 with --sprt; one for each of --openings]
+    #[arg(long, value_parser = value_parser!(u64).range(1..=MAX_SEEDS))]
+    pairs: Option<u64>,
+    /// The time for a game: one for all, or one for each player [default: 1000]
+    #[arg(long, value_delimiter = ',', value_parser = parse_limit)]
+    ms: Vec<u64>,
+    /// Fixes the openings and the players' seeds
+    #[arg(long, default_value_t = 1)]
+    seed: u32,
+    /// Random stones before the players take over [default: 4; 0 with --versus]
+    #[arg(long, value_name = "STONES")]
+    opening: Option<usize>,
+    /// Start from the positions in this file, one a line
+    #[arg(long, value_name = "FILE", conflicts_with = "opening")]
+    openings: Option<PathBuf>,
+    /// Names for the players in reports [default: their commands]
+    #[arg(long, value_delimiter = ',')]
+    names: Vec<String>,
+    /// Never send `clock`
+    #[arg(long)]
+    plain: bool,
+    /// Games at once [default: the number of cores]
+    #[arg(long, aliases = ["jobs", "concurrency"], value_parser = runner::parse_threads)]
+    threads: Option<usize>,
+    /// Play share I of K, counting from 1
+    #[arg(long, value_name = "I/K", conflicts_with = "sprt")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    results: ResultArgs,
+    #[command(flatten)]
+    journal: JournalArgs,
+}
+
+pub fn run(args: MatchArgs) -> Result<ExitCode> {
+    let book = args.book()?;
+    let lineup = args.lineup(&book)?;
+    let plan = args.plan(&book)?;
+    let (mut journal, played) = Journal::open(&args.journal, &lineup, "match")?;
+    let fixtures = || plan.fixtures().filter(|fixture| !played.contains(fixture));
+    let games = fixtures().count();
+    let mut monitor = Monitor {
+        progress: Progress::new(games, LOG_INTERVAL),
+        games,
+        games_per_round: 2 * plan.pairings.len(),
+        forfeits: 0,
+        test: args.results.sprt,
+        result: None,
+        next_test: 0,
+        journal: &mut journal,
+    };
+    let mut unfinished = fixtures().next().map(|fixture| fixture.round);
+    monitor.update_test(unfinished);
+    let is_decided = monitor.is_decided();
+    let play = |fixture: Fixture, stop: &_| {
+        lineup.play(
+            fixture,
+            book.opening(fixture.round),
+            Audience::default(),
+            stop,
+        )
+    };
+    let threads = args.threads.unwrap_or_else(runner::cores);
+    let ending = run_games(
+        fixtures().take_while(|_| !is_decided),
+        threads,
+        play,
+        |record, round| {
+            unfinished = round;
+            monitor.add(&record, round)
+        },
+    )?;
+    drop(monitor);
+    let mut summary = journal.event.summary();
+    summary.sprt = args
+        .results
+        .sprt
+        .map(|test| test.run(journal.event.samples(unfinished)));
+    let status = args.results.print(&[summary])?;
+    journal.sign_off(ending);
+    Ok(ending.status(status))
+}
+
+impl MatchArgs {
+    fn mode(&self) -> Mode {
+        if self.versus.is_empty() {
+            Mode::Match
+        } else {
+            Mode::Versus
+        }
+    }
+
+    fn book(&self) -> Result<OpeningBook> {
+        let default = if self.mode() == Mode::Versus {
+            0
+        } else {
+            DEFAULT_STONES
+        };
+        match &self.openings {
+            Some(path) => OpeningBook::read(path),
+            None => Ok(OpeningBook::Random {
+                stones: self.opening.unwrap_or(default),
+            }),
+        }
+    }
+
+    fn lineup(&self, book: &OpeningBook) -> Result<Lineup> {
+        let count = self.players.len() + self.versus.len();
+        ensure!(
+            count <= MAX_PLAYERS,
+            "a match has at most {MAX_PLAYERS} players"
+        );
+        ensure!(
+            self.versus.is_empty() || self.players.len() == 2,
+            "--versus compares exactly two players"
+        );
+        ensure!(
+            self.ms.len() <= 1 || self.ms.len() == count,
+            "--ms takes one time, or one for each of the {count} players"
+        );
+        ensure!(
+            self.names.len() <= count,
+            "--names has more names than there are players"
+        );
+        if self.results.sprt.is_some() {
+            check_testable(self.mode(), count)?;
+        }
+        let entrant = |(index, text): (usize, &String)| {
+            let spec = PlayerSpec::new(text)?;
+            let limit_ms = self.ms.get(index).or(self.ms.first()).copied();
+            let mut player = spec.player(limit_ms.unwrap_or(DEFAULT_MS));
+            // A clock that nobody asked for must not spoil a repeatable match.
+            player
+                .limit_ms
+                .take_if(|_| limit_ms.is_none() && spec.has_fixed_work());
+            player.name = self.names.get(index).cloned().unwrap_or(player.name);
+            Ok((spec, player))
+        };
+        let entrants = self
+            .players
+            .iter()
+            .chain(&self.versus)
+            .enumerate()
+            .map(entrant);
+        let settings = Settings {
+            mode: self.mode(),
+            openings: book.setting()?,
+            plain: self.plain,
+        };
+        Ok(Lineup::new(settings, entrants.collect::<Result<_>>()?))
+    }
+
+    fn plan(&self, book: &OpeningBook) -> Result<MatchPlan> {
+        let sizes: BTreeSet<Size> = match book {
+            _ if !self.sizes.is_empty() => self.sizes.iter().copied().collect(),
+            OpeningBook::Listed(positions) => positions.keys().copied().collect(),
+            OpeningBook::Random { .. } => Size::CONTEST.into(),
+        };
+        let count = (self.players.len() + self.versus.len()) as u8;
+        let meets =
+            |&[first, second]: &[u8; 2]| self.versus.is_empty() || (first < 2 && second >= 2);
+        let pairings =
+            (0..count).flat_map(|first| (first + 1..count).map(move |second| [first, second]));
+        Ok(MatchPlan {
+            seed: self.seed,
+            sizes: sizes
+                .into_iter()
+                .map(|size| Ok((size, self.pairs_on(size, book)?)))
+                .collect::<Result<_>>()?,
+            pairings: pairings.filter(meets).collect(),
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+        })
+    }
+
+    fn pairs_on(&self, size: Size, book: &OpeningBook) -> Result<u64> {
+        match book {
+            OpeningBook::Random { stones } => {
+                ensure!(
+                    *stones < size.area(),
+                    "{stones} opening stones leave no move on size {size}; lower --opening"
+                );
+                let default = if self.results.sprt.is_some() {
+                    DEFAULT_SPRT_PAIRS
+                } else {
+                    DEFAULT_PAIRS
+                };
+                Ok(self.pairs.unwrap_or(default))
+            }
+            OpeningBook::Listed(positions) => {
+                let listed = positions
+                    .get(&size)
+                    .with_context(|| format!("the opening file has no position of size {size}"))?
+                    .len();
+                let pairs = self.pairs.unwrap_or(listed as u64).min(MAX_SEEDS);
+                if pairs > listed as u64 {
+                    let listed = counted(listed, "opening");
+                    note(format_args!(
+                        "warning: {pairs} pairs on size {size} share {listed}; repeated games make an interval too narrow"
+                    ));
+                }
+                Ok(pairs)
+            }
+        }
+    }
+}
+
+/// Records each game as it ends, shows the progress, and runs the sequential test.
+struct Monitor<'a> {
+    journal: &'a mut Journal,
+    progress: Progress,
+    games: usize,
+    games_per_round: usize,
+    forfeits: usize,
+    test: Option<Sprt>,
+    result: Option<SprtResult>,
+    /// The number of games at which the test is next brought up to date.
+    next_test: usize,
+}
+
+impl Monitor<'_> {
+    fn add(&mut self, record: &Record, unfinished: Option<Round>) -> Result<ControlFlow<()>> {
+        self.journal.add(record)?;
+        if let Some(forfeit) = record.describe_forfeit() {
+            self.forfeits += 1;
+            if self.forfeits <= FORFEITS_SHOWN {
+                self.progress.note(format_args!(
+                    "Size {}, seed {}: {forfeit}",
+                    record.size, record.seed
+                ));
+            } else if self.forfeits == FORFEITS_SHOWN + 1 {
+                self.progress.note("Further forfeits are in the records.");
+            }
+        }
+        self.update_test(unfinished);
+        let status =
+            |result: SprtResult| format!(", LLR {:+.2} of ±{:.2}", result.llr, result.bound);
+        self.progress
+            .advance(&self.result.map(status).unwrap_or_default());
+        Ok(if self.is_decided() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Only rounds before the `unfinished` one count, lest quick games come first and bias the test.
+    fn update_test(&mut self, unfinished: Option<Round>) {
+        let played = self.progress.games();
+        if let Some(test) = self.test.filter(|_| played >= self.next_test) {
+            let result = test.run(self.journal.event.samples(unfinished));
+            let games_left = (result.pairs_left as usize).saturating_mul(self.games_per_round);
+            self.progress
+                .expect(played.saturating_add(games_left).min(self.games));
+            self.result = Some(result);
+            // The test goes over every game, so a long match runs it less often.
+            self.next_test = played + result.pairs / 100;
+        }
+    }
+
+    fn is_decided(&self) -> bool {
+        self.result.is_some_and(|result| result.verdict.is_some())
+    }
+}

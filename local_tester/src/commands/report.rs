@@ -1,0 +1,123 @@
+//! `report`: the results of record files.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde::Serialize;
+
+use crate::console::{counted, note, say};
+use crate::record::{Mode, read_records};
+use crate::stats::{Sprt, Summary, Tally, Verdict};
+use crate::tables;
+
+/// The version of the JSON document.
+const REPORT_VERSION: u32 = 1;
+const DAMAGED_LINES_SHOWN: usize = 10;
+
+#[derive(Args)]
+pub struct ReportArgs {
+    /// Record files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    results: ResultArgs,
+}
+
+/// What is wanted of the results.
+#[derive(Args)]
+pub struct ResultArgs {
+    /// Test whether the margin is M0 or M1: exit status 0 for M1, 1 for M0, 3 if the pairs run out
+    #[arg(long, value_name = "M0,M1", allow_hyphen_values = true)]
+    pub sprt: Option<Sprt>,
+    /// Print one JSON document in place of the tables
+    #[arg(long)]
+    json: bool,
+}
+
+/// Several events have no common figures, so a reader that expects one finds none.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Document<'a> {
+    One {
+        version: u32,
+        #[serde(flatten)]
+        event: &'a Summary,
+    },
+    Several {
+        version: u32,
+        events: &'a [Summary],
+    },
+}
+
+pub fn run(ReportArgs { files, results }: ReportArgs) -> Result<ExitCode> {
+    let (mut tally, mut damaged_lines) = (Tally::default(), 0);
+    for path in &files {
+        read_records(path, |line| match line {
+            Ok(record) => {
+                tally.add(&record);
+            }
+            Err(damaged) => {
+                damaged_lines += 1;
+                if damaged_lines <= DAMAGED_LINES_SHOWN {
+                    note(format_args!("warning: {damaged}"));
+                }
+            }
+        })?;
+    }
+    if damaged_lines > DAMAGED_LINES_SHOWN {
+        note(format_args!(
+            "warning: {} in all",
+            counted(damaged_lines, "damaged line")
+        ));
+    }
+    let mut summaries = tally.summaries();
+    ensure!(!summaries.is_empty(), "there is no record to report on");
+    if let Some(test) = results.sprt {
+        ensure!(
+            summaries.len() == 1,
+            "--sprt needs one event, and these records have {}",
+            summaries.len()
+        );
+        let event = &mut tally.events()[0];
+        check_testable(event.settings.mode, event.players.len())?;
+        summaries[0].sprt = Some(test.run(event.samples(None)));
+    }
+    results.print(&summaries)
+}
+
+pub fn check_testable(mode: Mode, players: usize) -> Result<()> {
+    let is_testable = mode == Mode::Versus || (mode == Mode::Match && players == 2);
+    ensure!(
+        is_testable,
+        "--sprt needs a match that compares exactly two players"
+    );
+    Ok(())
+}
+
+impl ResultArgs {
+    /// Prints the results, and returns the exit status that they call for.
+    pub fn print(&self, summaries: &[Summary]) -> Result<ExitCode> {
+        let version = REPORT_VERSION;
+        say(match summaries {
+            [event] if self.json => {
+                serde_json::to_string_pretty(&Document::One { version, event })?
+            }
+            events if self.json => {
+                serde_json::to_string_pretty(&Document::Several { version, events })?
+            }
+            events => events
+                .iter()
+                .map(tables::summary)
+                .collect::<Vec<_>>()
+                .join("\n\n\n"),
+        })?;
+        let test = summaries.first().and_then(|summary| summary.sprt);
+        Ok(ExitCode::from(match test.map(|test| test.verdict) {
+            None | Some(Some(Verdict::M1)) => 0,
+            Some(Some(Verdict::M0)) => 1,
+            Some(None) => 3,
+        }))
+    }
+}

@@ -1,0 +1,90 @@
+//! The positions that the games of a match start from.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use pseudotonga::Position;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::MAX_SEEDS;
+use crate::board::{Cell, Size};
+use crate::random::{Purpose, Random};
+use crate::record::Openings;
+use crate::stats::Round;
+
+/// The first `stones` cells of a shuffled board.
+pub fn random_opening(size: Size, stones: usize, seed: u64) -> Vec<Cell> {
+    let mut cells: Vec<Cell> = size.cells().collect();
+    Random::new(seed, Purpose::Opening(size)).shuffle(&mut cells);
+    cells.truncate(stones);
+    cells
+}
+
+pub enum OpeningBook {
+    Random {
+        stones: usize,
+    },
+    /// The positions of each size, in the order of their file.
+    Listed(BTreeMap<Size, Vec<Vec<Cell>>>),
+}
+
+impl OpeningBook {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text =
+            fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Self::parse(&text).with_context(|| path.display().to_string())
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let mut positions = BTreeMap::<_, Vec<_>>::new();
+        for (line, number) in text.lines().zip(1..) {
+            let before_comment = line.split('#').next().unwrap_or("");
+            let notation = before_comment.trim_start_matches('\u{feff}').trim();
+            if !notation.is_empty() {
+                let (size, stones) =
+                    parse_position(notation).with_context(|| format!("line {number}"))?;
+                positions.entry(size).or_default().push(stones);
+            }
+        }
+        ensure!(!positions.is_empty(), "the file has no position");
+        Ok(Self::Listed(positions))
+    }
+
+    pub fn opening(&self, Round { seed, size }: Round) -> Vec<Cell> {
+        match self {
+            Self::Random { stones } => random_opening(size, *stones, seed),
+            Self::Listed(positions) => {
+                let of_size = &positions[&size];
+                of_size[(seed % MAX_SEEDS) as usize % of_size.len()].clone()
+            }
+        }
+    }
+
+    /// How records name this book. The layout of its file is no part of that.
+    pub fn setting(&self) -> Result<Openings> {
+        Ok(match self {
+            Self::Random { stones } => Openings::Random(*stones),
+            Self::Listed(positions) => {
+                Openings::File(format!("{:016x}", xxh3_64(&serde_json::to_vec(positions)?)))
+            }
+        })
+    }
+}
+
+/// The size, and the stones in an order in which they can have been played.
+fn parse_position(notation: &str) -> Result<(Size, Vec<Cell>)> {
+    let position: Position = notation.parse()?;
+    ensure!(position.empty_cells().next().is_some(), "the board is full");
+    let size = Size::try_from(position.size().side()).map_err(|error| anyhow!(error))?;
+    let stones = |colour| {
+        let cells = position.size().cells().zip(size.cells());
+        cells
+            .filter(move |&(cell, _)| position.stone(cell) == Some(colour))
+            .map(|(_, cell)| cell)
+    };
+    let mut white = stones(pseudotonga::Colour::White);
+    let turns = stones(pseudotonga::Colour::Black).flat_map(|black| [Some(black), white.next()]);
+    Ok((size, turns.flatten().collect()))
+}

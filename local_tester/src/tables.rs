@@ -1,0 +1,260 @@
+//! Summaries and boards as text.
+
+use std::collections::BTreeMap;
+
+use comfy_table::{CellAlignment, Table, presets};
+
+use crate::board::{Board, Cell};
+use crate::console::counted;
+use crate::record::{Cause, Mode};
+use crate::stats::{
+    Breakdown, Elo, Estimate, Figures, Headline, SprtResult, Standing, Summary, Verdict,
+};
+
+pub fn summary(summary: &Summary) -> String {
+    let mut parts = vec![heading(summary)];
+    let results = summary
+        .pairings
+        .iter()
+        .map(|pairing| duel(summary, [pairing.first, pairing.second], &pairing.results));
+    parts.extend(results);
+    match &summary.headline {
+        Headline::Duel(_) if summary.pairings.is_empty() => {
+            parts.push("No game was played.".into())
+        }
+        Headline::Duel(_) => {}
+        Headline::Versus {
+            difference,
+            opponents,
+        } => parts.push(versus(difference, opponents)),
+        Headline::RoundRobin { standings } => parts.push(cross_table(summary, standings)),
+    }
+    parts.extend(summary.sprt.as_ref().map(sprt));
+    parts.join("\n\n")
+}
+
+pub fn board(board: &Board) -> String {
+    let side = board.size().side() as u8;
+    let mark = |cell| {
+        board
+            .stone(cell)
+            .map_or(" .", |colour| [" X", " o"][colour.index()])
+    };
+    let rows: Vec<String> = (0..side)
+        .map(|row| (0..side).map(|col| mark(Cell(row, col))).collect())
+        .collect();
+    rows.join("\n")
+}
+
+/// A, B, ..., Z, A2, B2, ...
+fn label(player: usize) -> String {
+    let letter = char::from(b'A' + (player % 26) as u8);
+    if player < 26 {
+        letter.into()
+    } else {
+        format!("{letter}{}", player / 26 + 1)
+    }
+}
+
+fn heading(summary: &Summary) -> String {
+    let mut lines = vec![format!("Settings: {}", summary.settings)];
+    for (index, player) in summary.players.iter().enumerate() {
+        let clock = player
+            .limit_ms
+            .map_or("no clock".into(), |limit| format!("{limit} ms"));
+        let build = if player.hash.is_empty() {
+            String::new()
+        } else {
+            format!(", build {:.8}", player.hash)
+        };
+        lines.push(format!(
+            "{}: {} ({clock}{build})",
+            label(index),
+            player.name
+        ));
+    }
+    lines.join("\n")
+}
+
+fn duel(summary: &Summary, players: [usize; 2], results: &Breakdown<Figures>) -> String {
+    let [first, second] = players.map(label);
+    let is_paired = matches!(summary.settings.mode, Mode::Match | Mode::Versus);
+    let [count, rating] = if is_paired {
+        ["pairs", "Elo"]
+    } else {
+        ["games", "mean score"]
+    };
+    let row = |figures: &Figures| {
+        let score = figures
+            .estimate
+            .margin
+            .map(|margin| 10_000.0 * (1.0 + margin));
+        let forfeits = figures
+            .forfeits
+            .each_ref()
+            .map(|causes| causes.values().sum::<usize>());
+        vec![
+            if is_paired {
+                figures.estimate.pairs
+            } else {
+                figures.games
+            }
+            .to_string(),
+            margin(&figures.estimate),
+            format!("{}-{}-{}", figures.wins, figures.draws, figures.losses),
+            if is_paired {
+                elo(figures.elo)
+            } else {
+                format!("{:.1}", score.unwrap_or(0.0))
+            },
+            format!("{}/{}", forfeits[0], forfeits[1]),
+            format!("{:.0}/{:.0}", figures.most_ms[0], figures.most_ms[1]),
+        ]
+    };
+    let header = [
+        "size",
+        count,
+        "margin (95%)",
+        "W-D-L",
+        rating,
+        "forfeits",
+        "most ms",
+    ];
+    let mut lines = vec![
+        format!("{first} against {second}"),
+        table(header, by_size(results, row)),
+    ];
+    let overall = &results.overall;
+    for (player, causes) in players
+        .iter()
+        .zip(&overall.forfeits)
+        .filter(|(_, causes)| !causes.is_empty())
+    {
+        lines.push(format!(
+            "Forfeits of {}: {}",
+            label(*player),
+            forfeits(causes)
+        ));
+    }
+    let unpaired = overall.games - 2 * overall.estimate.pairs;
+    if is_paired && unpaired > 0 {
+        lines.push(format!(
+            "Margin and Elo leave out {} of unfinished pairs.",
+            counted(unpaired, "game")
+        ));
+    }
+    lines.join("\n")
+}
+
+fn versus(difference: &Breakdown<Estimate>, opponents: &[Standing]) -> String {
+    let row = |estimate: &Estimate| vec![estimate.pairs.to_string(), margin(estimate)];
+    let mut rows = by_size(difference, row);
+    if opponents.len() > 1 {
+        let against = |opponent: &Standing| {
+            [
+                vec![format!("against {}", label(opponent.player))],
+                row(&opponent.estimate),
+            ]
+            .concat()
+        };
+        rows.extend(opponents.iter().map(against));
+    }
+    format!(
+        "A's margin less B's, on the same seeds\n{}",
+        table(["size", "pairs", "difference (95%)"], rows)
+    )
+}
+
+fn cross_table(summary: &Summary, standings: &[Standing]) -> String {
+    let entry = |player: usize, other: usize| {
+        let players = [player.min(other), player.max(other)];
+        let pairing = summary
+            .pairings
+            .iter()
+            .find(|pairing| [pairing.first, pairing.second] == players);
+        let margin = pairing.and_then(|pairing| pairing.results.overall.estimate.margin);
+        // Subtracting from zero avoids printing a draw as -0.
+        margin.map_or("-".into(), |margin| {
+            format!("{:+.3}", if player < other { margin } else { 0.0 - margin })
+        })
+    };
+    let row = |standing: &Standing| {
+        let entries = standings
+            .iter()
+            .map(|other| entry(standing.player, other.player));
+        [label(standing.player), margin(&standing.estimate)]
+            .into_iter()
+            .chain(entries)
+            .collect()
+    };
+    let columns = standings.iter().map(|standing| label(standing.player));
+    let header = ["player".into(), "margin (95%)".into()]
+        .into_iter()
+        .chain(columns);
+    format!(
+        "Cross table: each row's margin over each column\n{}",
+        table(header, standings.iter().map(row).collect())
+    )
+}
+
+fn sprt(result: &SprtResult) -> String {
+    let (m0, m1) = (result.test.m0, result.test.m1);
+    let verdict = match result.verdict {
+        Some(Verdict::M1) => format!("M1 accepted: the margin is nearer {m1} than {m0}"),
+        Some(Verdict::M0) => format!("M0 accepted: the margin is nearer {m0} than {m1}"),
+        None => format!("undecided between {m0} and {m1}"),
+    };
+    format!(
+        "SPRT after {}: LLR {:+.2} (bounds ±{:.2}), {verdict}",
+        counted(result.pairs, "pair"),
+        result.llr,
+        result.bound
+    )
+}
+
+fn by_size<T>(breakdown: &Breakdown<T>, row: impl Fn(&T) -> Vec<String>) -> Vec<Vec<String>> {
+    let sizes = breakdown
+        .sizes
+        .iter()
+        .map(|of_size| (of_size.size.to_string(), &of_size.figures));
+    let rows = sizes.chain([("all".into(), &breakdown.overall)]);
+    rows.map(|(name, figures)| [vec![name], row(figures)].concat())
+        .collect()
+}
+
+fn table(header: impl IntoIterator<Item = impl ToString>, rows: Vec<Vec<String>>) -> String {
+    let mut table = Table::new();
+    let header: Vec<String> = header.into_iter().map(|title| title.to_string()).collect();
+    table
+        .load_style(presets::NOTHING)
+        .set_header(header)
+        .add_rows(rows);
+    for column in table.column_iter_mut() {
+        column.set_cell_alignment(CellAlignment::Right);
+    }
+    table.trim_fmt()
+}
+
+fn margin(estimate: &Estimate) -> String {
+    with_error(estimate.margin, estimate.error95, 4)
+}
+
+fn elo(elo: Elo) -> String {
+    with_error(elo.elo, elo.elo_error95, 1)
+}
+
+fn with_error(value: Option<f64>, error: Option<f64>, decimals: usize) -> String {
+    match (value, error) {
+        (Some(value), Some(error)) => format!("{value:+.decimals$} ± {error:.decimals$}"),
+        (Some(value), None) => format!("{value:+.decimals$} ± ?"),
+        (None, _) => "-".into(),
+    }
+}
+
+fn forfeits(causes: &BTreeMap<Cause, usize>) -> String {
+    let counts: Vec<String> = causes
+        .iter()
+        .map(|(cause, count)| format!("{count} {cause}"))
+        .collect();
+    counts.join(", ")
+}
