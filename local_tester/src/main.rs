@@ -5,6 +5,7 @@ mod builtin;
 mod commands;
 mod console;
 mod journal;
+mod play;
 mod player;
 mod progress;
 mod random;
@@ -14,6 +15,7 @@ mod runner;
 mod schedule;
 mod stats;
 mod tables;
+mod view;
 
 use std::env;
 use std::io::{self, ErrorKind};
@@ -51,6 +53,10 @@ enum Command {
     Match(matches::MatchArgs),
     /// Merge record files and print their results
     Report(report::ReportArgs),
+    /// Write a page that shows the results of record files and replays their games
+    View(view::ViewArgs),
+    /// Play a bot yourself, in a browser
+    Play(play::PlayArgs),
     /// Be a built-in player, on standard input and output
     Player(builtin::PlayerArgs),
     /// Kill the players of a tester that has died
@@ -79,6 +85,8 @@ fn dispatch(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Report(args)) => report::run(args),
+        Some(Command::View(args)) => view::run(&args),
+        Some(Command::Play(args)) => play::run(&args),
         Some(Command::Player(args)) => builtin::run(args),
         Some(Command::Watchdog) => {
             janitor::watch();

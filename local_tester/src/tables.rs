@@ -59,18 +59,11 @@ fn label(player: usize) -> String {
 fn heading(summary: &Summary) -> String {
     let mut lines = vec![format!("Settings: {}", summary.settings)];
     for (index, player) in summary.players.iter().enumerate() {
-        let clock = player
-            .limit_ms
-            .map_or("no clock".into(), |limit| format!("{limit} ms"));
-        let build = if player.hash.is_empty() {
-            String::new()
-        } else {
-            format!(", build {:.8}", player.hash)
-        };
         lines.push(format!(
-            "{}: {} ({clock}{build})",
+            "{}: {} ({})",
             label(index),
-            player.name
+            player.name,
+            player.terms()
         ));
     }
     lines.join("\n")

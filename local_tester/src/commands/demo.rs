@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::run::{DEFAULT_OPPONENT, contest_lineup, offer_page};
+use super::run::{DEFAULT_OPPONENT, contest_lineup};
 use crate::board::Size;
 use crate::console::{note, say};
 use crate::journal::{Journal, JournalArgs};
@@ -15,7 +15,7 @@ use crate::record::Record;
 use crate::referee::{Audience, Fixture};
 use crate::runner::{self, Ending, run_games};
 use crate::schedule::contest_fixture;
-use crate::tables;
+use crate::{tables, view};
 
 const LIMIT_MS: u64 = 1000;
 
@@ -53,7 +53,7 @@ pub fn run() -> Result<ExitCode> {
         journal.path().display()
     ))?;
     if ending == Ending::Finished {
-        offer_page(journal.path())?;
+        view::offer_page(journal.path())?.map_or(Ok(()), say)?;
         say("To score a bot of your own: pseudotonga-tester run -exec \"COMMAND\" -seed 1,10")?;
     }
     Ok(ending.status(ExitCode::SUCCESS))

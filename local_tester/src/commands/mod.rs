@@ -8,7 +8,7 @@ pub mod run;
 /// The longest clock that can be asked for: a day.
 const MAX_LIMIT_MS: u64 = 86_400_000;
 
-fn parse_limit(text: &str) -> Result<u64, String> {
+pub fn parse_limit(text: &str) -> Result<u64, String> {
     let limit = text
         .trim()
         .parse()

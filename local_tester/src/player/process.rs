@@ -139,7 +139,8 @@ impl Process {
         let answer = self
             .send()
             .and_then(|()| self.await_answer(start, opponent, stop));
-        let time = start.elapsed();
+        // Whole microseconds, as recorded, so that a record gives back the very `clock` lines.
+        let time = Duration::from_micros(Micros::from(start.elapsed()).0);
         self.used += time;
         let cell = answer.map_err(|fault| self.explain(fault))?;
         if self.used > self.limit() {

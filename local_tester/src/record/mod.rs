@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Cell, Colour, IllegalMove, Size};
 use crate::console::counted;
-pub use reader::read_records;
+pub use reader::{Damaged, read_records};
 pub use writer::RecordWriter;
 
 /// The version of the format that is written.
@@ -96,6 +96,19 @@ pub struct Player {
     pub limit_ms: Option<u64>,
 }
 
+impl Player {
+    /// Its clock and its build, as in "1000 ms, build 1a2b3c4d".
+    pub fn terms(&self) -> String {
+        let clock = self
+            .limit_ms
+            .map_or("no clock".into(), |limit| format!("{limit} ms"));
+        match self.hash.as_str() {
+            "" => clock,
+            hash => format!("{clock}, build {hash:.8}"),
+        }
+    }
+}
+
 /// How a game went for one colour.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Side {
@@ -167,6 +180,8 @@ pub enum Cause {
     IllegalMove,
     BadOutput,
     ExtraOutput,
+    /// A person stopped before the end.
+    Resigned,
 }
 
 impl fmt::Display for Cause {

@@ -16,12 +16,12 @@ pub struct Round {
 
 /// A game, told from the side of the earlier of its two players. Arrays have that one first.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Game {
+pub struct Game {
     seed: u64,
     pub size: Size,
     opening_hash: u32,
     pub players: [u8; 2],
-    colour: Colour,
+    pub colour: Colour,
     pub margin: i32,
     pub forfeits: [Option<Cause>; 2],
     pub used: [Micros; 2],
@@ -92,6 +92,11 @@ impl Event {
 
     /// Adds a record of this event, whose players may be in another order.
     pub fn add(&mut self, record: &Record) {
+        self.games.push(self.game_of(record));
+    }
+
+    /// How this event counts one of its records.
+    pub fn game_of(&self, record: &Record) -> Game {
         let place = |player| {
             self.players
                 .iter()
@@ -99,7 +104,7 @@ impl Event {
                 .unwrap_or(0) as u8
         };
         let places: Vec<u8> = record.players.iter().map(place).collect();
-        self.games.push(Game::new(record, &places));
+        Game::new(record, &places)
     }
 
     /// Each game once, round by round, with the games of a pair side by side. Sums in this order

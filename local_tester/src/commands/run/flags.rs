@@ -65,7 +65,7 @@ pub struct RunArgs {
     pub(super) journal: JournalArgs,
 }
 
-/// Gives the long flags of `run` their second dash. A command line with `-exec` may leave out `run`.
+/// Gives the long flags of `run` and `play` their second dash. A command line with `-exec` may leave out `run`.
 pub fn accept_topcoder_flags(mut args: Vec<OsString>) -> Vec<OsString> {
     let starts_with_flag = args
         .get(1)
@@ -73,7 +73,10 @@ pub fn accept_topcoder_flags(mut args: Vec<OsString>) -> Vec<OsString> {
     if starts_with_flag && args.iter().any(|arg| arg == "-exec" || arg == "--exec") {
         args.insert(1, "run".into());
     }
-    if args.get(1).is_some_and(|first| first == "run") {
+    if args
+        .get(1)
+        .is_some_and(|first| first == "run" || first == "play")
+    {
         for arg in &mut args[2..] {
             if let [b'-', first, second, ..] = arg.as_encoded_bytes()
                 && first.is_ascii_alphabetic()

@@ -6,7 +6,6 @@ mod seeds;
 mod transcript;
 
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 
@@ -20,7 +19,7 @@ use crate::record::{Mode, Openings, Record, Settings};
 use crate::referee::{Audience, Fixture, Lineup};
 use crate::runner::{Ending, run_games};
 use crate::schedule::contest_fixture;
-use crate::tables;
+use crate::{tables, view};
 use bests::Bests;
 pub use flags::{RunArgs, accept_topcoder_flags};
 use transcript::Transcript;
@@ -71,14 +70,9 @@ pub fn run(args: RunArgs) -> Result<ExitCode> {
     }
     journal.sign_off(ending);
     if !contest.has_several_seeds && !args.novis && ending == Ending::Finished {
-        offer_page(journal.path())?;
+        view::offer_page(journal.path())?.inspect(|line| note(line));
     }
     Ok(ending.status(ExitCode::SUCCESS))
-}
-
-/// Writes the page of a record file, and prints its path.
-pub fn offer_page(_records: &Path) -> Result<()> {
-    Ok(())
 }
 
 pub fn contest_lineup(bot: &str, opponent: &str, limit_ms: u64, plain: bool) -> Result<Lineup> {

@@ -1,0 +1,54 @@
+//! The engine's opinion of one of the referee's boards, for reviews and hints.
+
+use pseudotonga::{Analyser, Limits, Options, Position};
+
+use crate::board::{Board, Cell};
+
+pub struct Adviser {
+    analyser: Analyser,
+    /// A limit in nodes gives the same advice on every machine.
+    nodes: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Advice {
+    /// Absent on a full board.
+    pub best: Option<Cell>,
+    /// The final margin to expect for the side to move, in points.
+    pub margin: i32,
+    pub exact: bool,
+}
+
+impl Adviser {
+    pub fn new(nodes: u64) -> Self {
+        Self {
+            analyser: Analyser::new(&Options::default()),
+            nodes,
+        }
+    }
+
+    pub fn advise(&mut self, board: &Board) -> Advice {
+        if board.is_full() {
+            return Advice {
+                best: None,
+                margin: board.points(board.to_move()) - board.points(!board.to_move()),
+                exact: true,
+            };
+        }
+        let position: Position = board
+            .to_string()
+            .parse()
+            .expect("a board prints as a position");
+        let limits = Limits::default().nodes(self.nodes);
+        let analysis = self.analyser.analyse(&position, limits, |_| {});
+        let line = &analysis.lines[0];
+        Advice {
+            best: line
+                .moves
+                .first()
+                .map(|cell| Cell(cell.row() as u8, cell.col() as u8)),
+            margin: line.margin,
+            exact: line.exact,
+        }
+    }
+}

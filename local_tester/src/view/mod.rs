@@ -1,0 +1,246 @@
+//! `view`: one self-contained page that shows a match and replays its games.
+
+mod adviser;
+mod collection;
+mod overview;
+mod page;
+mod replay;
+mod review;
+#[cfg(test)]
+mod samples;
+mod selection;
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::str::FromStr;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::board::Size;
+use crate::console::{note, say};
+use crate::progress::Progress;
+use crate::record::Record;
+use crate::runner::cores;
+pub use adviser::Adviser;
+use collection::{Collection, MAX_GAMES};
+pub use page::{Page, data_block};
+pub use replay::cell_number;
+use review::Review;
+use selection::Entry;
+
+/// How many games a bare `--review` covers.
+const WORST_GAMES: usize = 5;
+const DOCTYPE: &[u8] = b"<!doctype html";
+
+#[derive(clap::Args)]
+pub struct ViewArgs {
+    /// Record files, as `run`, `match` and `play` write them
+    #[arg(required = true, value_name = "RECORDS")]
+    files: Vec<PathBuf>,
+    /// The page to write [default: the first file, with the extension .html]
+    #[arg(short, long, visible_alias = "out", value_name = "PAGE")]
+    output: Option<PathBuf>,
+    /// Show only games on these sizes
+    #[arg(long, value_delimiter = ',', value_name = "N,...")]
+    sizes: Vec<Size>,
+    /// Show only games with these seeds
+    #[arg(long, value_delimiter = ',', value_name = "SEED,...")]
+    seeds: Vec<u64>,
+    /// Have the engine go over games: `worst` (five), `all`, or numbers from the page, as in --review=3,17
+    #[arg(long, value_name = "GAMES", num_args = 0..=1, require_equals = true, default_missing_value = "worst")]
+    review: Option<Choice>,
+    /// How many nodes the engine spends on each position of a review
+    #[arg(long, value_name = "NODES", default_value_t = 50_000, requires = "review", value_parser = clap::value_parser!(u64).range(1..))]
+    review_nodes: u64,
+}
+
+/// Which games to review.
+#[derive(Clone)]
+enum Choice {
+    Worst,
+    All,
+    Numbers(Vec<usize>),
+}
+
+impl FromStr for Choice {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split(',').map(|number| number.trim().parse());
+        match (text, numbers.collect()) {
+            ("worst", _) => Ok(Self::Worst),
+            ("all", _) => Ok(Self::All),
+            (_, Ok(numbers)) => Ok(Self::Numbers(numbers)),
+            _ => Err("give `worst`, `all`, or numbers of games such as 3,17"),
+        }
+    }
+}
+
+impl Choice {
+    fn pick<'a>(&self, entries: &'a [Entry]) -> Result<Vec<&'a Entry>> {
+        match self {
+            Self::All => Ok(entries.iter().collect()),
+            Self::Worst => {
+                let mut worst: Vec<_> = entries.iter().collect();
+                // A forfeit has its reason already, and may have no moves to speak of.
+                let is_forfeit = |entry: &Entry| entry.record.forfeit.is_some();
+                worst.sort_by(|a, b| {
+                    is_forfeit(a)
+                        .cmp(&is_forfeit(b))
+                        .then(a.margin().total_cmp(&b.margin()))
+                });
+                worst.truncate(WORST_GAMES);
+                Ok(worst)
+            }
+            Self::Numbers(numbers) => {
+                let find = |&number| {
+                    let entry = entries.iter().find(|entry| entry.number == number);
+                    entry.ok_or_else(|| {
+                        anyhow!("cannot review game {number}: it is not on the page")
+                    })
+                };
+                numbers.iter().map(find).collect()
+            }
+        }
+    }
+}
+
+pub fn run(args: &ViewArgs) -> Result<ExitCode> {
+    let page = args
+        .output
+        .clone()
+        .unwrap_or_else(|| args.files[0].with_extension("html"));
+    check_replaceable(&page)?;
+    let collection = Collection::read(&args.files, |record| args.wants(record))?;
+    report_omissions(&collection);
+    ensure!(
+        collection.total > 0,
+        "there is no game to show{}",
+        args.filter_note()
+    );
+    let reviews = match &args.review {
+        Some(choice) => review(&choice.pick(&collection.entries)?, args.review_nodes)?,
+        None => HashMap::new(),
+    };
+    write(&page, &args.files, &collection, &reviews)?;
+    say(page.display())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Writes the page of a record file beside it, and returns a line that says where. Records that
+/// went to a pipe or a device cannot be read back, and get none.
+pub fn offer_page(records: &Path) -> Result<Option<String>> {
+    if !records.is_file() {
+        return Ok(None);
+    }
+    let (page, files) = (records.with_extension("html"), [records.to_owned()]);
+    check_replaceable(&page)?;
+    write(
+        &page,
+        &files,
+        &Collection::read(&files, |_| true)?,
+        &HashMap::new(),
+    )?;
+    Ok(Some(format!("Page: {}", page.display())))
+}
+
+impl ViewArgs {
+    fn wants(&self, record: &Record) -> bool {
+        (self.sizes.is_empty() || self.sizes.contains(&record.size))
+            && (self.seeds.is_empty() || self.seeds.contains(&record.seed))
+    }
+
+    fn filter_note(&self) -> &'static str {
+        if self.sizes.is_empty() && self.seeds.is_empty() {
+            ""
+        } else {
+            " with those sizes and seeds"
+        }
+    }
+}
+
+/// A slip such as `-o games.jsonl` must not cost the records.
+fn check_replaceable(page: &Path) -> Result<()> {
+    if page.is_file() {
+        let mut start = Vec::new();
+        File::open(page)
+            .and_then(|file| file.take(DOCTYPE.len() as u64).read_to_end(&mut start))
+            .with_context(|| format!("cannot write {}", page.display()))?;
+        ensure!(
+            start.is_empty() || start.eq_ignore_ascii_case(DOCTYPE),
+            "{} exists and is not a page; name another file with -o",
+            page.display()
+        );
+    }
+    Ok(())
+}
+
+fn report_omissions(collection: &Collection) {
+    let mut warnings: Vec<_> = collection.damaged.iter().map(ToString::to_string).collect();
+    if let unnamed @ 1.. = collection.damaged_total - warnings.len() {
+        warnings.push(format!("{unnamed} more records are damaged"));
+    }
+    if collection.total > MAX_GAMES {
+        warnings.push(format!(
+            "the page has the statistics of all {} games, and replays the {MAX_GAMES} most telling; \
+             --sizes and --seeds choose others",
+            collection.total
+        ));
+    }
+    for warning in warnings {
+        note(format_args!("warning: {warning}"));
+    }
+}
+
+/// The reviews of `entries`, by their numbers.
+fn review(entries: &[&Entry], nodes: u64) -> Result<HashMap<usize, Review>> {
+    let mut progress = Progress::new(entries.len(), Duration::from_secs(10));
+    let (sender, finished) = mpsc::channel();
+    thread::scope(|scope| {
+        for (core, sender) in vec![sender; cores()].into_iter().enumerate() {
+            let review = move |entry: &&Entry| {
+                sender
+                    .send((entry.number, Review::new(&entry.record, nodes)))
+                    .ok()
+            };
+            scope.spawn(move || {
+                entries
+                    .iter()
+                    .skip(core)
+                    .step_by(cores())
+                    .try_for_each(review)
+            });
+        }
+        let reviews = finished
+            .into_iter()
+            .inspect(|_| progress.advance(" to review"));
+        reviews
+            .map(|(number, review)| Ok((number, review?)))
+            .collect()
+    })
+}
+
+fn write(
+    page: &Path,
+    files: &[PathBuf],
+    collection: &Collection,
+    reviews: &HashMap<usize, Review>,
+) -> Result<()> {
+    let overview = overview::overview(files, collection, |entry| {
+        reviews.contains_key(&entry.number)
+    });
+    let mut blocks = vec![data_block("data", &overview)?];
+    for Entry { number, record, .. } in &collection.entries {
+        let game = replay::replay(record, reviews.get(number));
+        blocks.push(data_block(&format!("game-{number}"), &game)?);
+    }
+    fs::create_dir_all(page.parent().unwrap_or(Path::new("")))
+        .and_then(|()| fs::write(page, Page::VIEW.render(&blocks)))
+        .with_context(|| format!("cannot write {}", page.display()))
+}

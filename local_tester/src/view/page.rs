@@ -1,0 +1,123 @@
+//! Puts the files of `web/` and some data together as one HTML document.
+
+use anyhow::Result;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+macro_rules! web_file {
+    ($($part:literal),+) => {
+        include_str!(concat!("../../web/", $($part),+))
+    };
+}
+
+/// Pairs the name by which each script is imported with its text.
+macro_rules! modules {
+    ($($name:literal),+) => {
+        &[$((concat!("#", $name), web_file!("js/", $name, ".js"))),+]
+    };
+}
+
+type Modules = &'static [(&'static str, &'static str)];
+
+const FRAME: &str = web_file!("page.html");
+/// Stands twice in the frame: in its head and in its body.
+const SLOT: &str = "<!-- slot -->";
+const COMMON_STYLES: [&str; 2] = [web_file!("css/base.css"), web_file!("css/board.css")];
+const COMMON_MODULES: Modules = modules!["board", "dom", "format", "groups", "theme"];
+
+/// The markup, styles and scripts of one of the pages. The first module is the one that is run.
+pub struct Page {
+    body: &'static str,
+    styles: &'static [&'static str],
+    modules: Modules,
+}
+
+impl Page {
+    pub const VIEW: Self = Self {
+        body: web_file!("view.html"),
+        styles: &[web_file!("css/match.css"), web_file!("css/game.css")],
+        modules: modules![
+            "view",
+            "clipboard",
+            "game-list",
+            "game-plots",
+            "game-view",
+            "plot",
+            "results",
+            "route",
+            "transcript",
+            "transport"
+        ],
+    };
+
+    pub const PLAY: Self = Self {
+        body: web_file!("play.html"),
+        styles: &[web_file!("css/play.css")],
+        modules: modules!["play", "cells"],
+    };
+
+    /// The document, with `blocks` made by [`data_block`].
+    pub fn render(&self, blocks: &[String]) -> String {
+        let styles = [&COMMON_STYLES, self.styles].concat().concat();
+        let head = format!(
+            "<style>\n{styles}</style>\n<script type=\"importmap\">{}</script>\n\
+             <script type=\"module\">import \"{}\";</script>",
+            self.import_map(),
+            self.modules[0].0
+        );
+        let body = [self.body, &blocks.concat()].concat();
+        FRAME.replacen(SLOT, &head, 1).replacen(SLOT, &body, 1)
+    }
+
+    /// Lets the scripts stay modules in a single file, with no bundler.
+    fn import_map(&self) -> Value {
+        let modules = COMMON_MODULES.iter().chain(self.modules);
+        let imports = modules.map(|&(name, source)| {
+            let source = BASE64_STANDARD.encode(source);
+            let address = format!("data:text/javascript;base64,{source}");
+            (name.to_owned(), address.into())
+        });
+        json!({ "imports": imports.collect::<Map<_, _>>() })
+    }
+}
+
+/// An element that holds `data` as JSON, which the browser parses only when a script asks for it.
+pub fn data_block(id: &str, data: &impl Serialize) -> Result<String> {
+    // Only `<` can end the element early, and in JSON it can only be inside a string.
+    let json = serde_json::to_string(data)?.replace('<', "\\u003c");
+    Ok(format!(
+        "<script type=\"application/json\" id=\"{id}\">{json}</script>\n"
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_text_can_end_its_block() {
+        let text = "</script><!--<script><b>";
+        let block = data_block("data", &text).unwrap();
+        let (_, json) = block.split_once('>').unwrap();
+        let json = json.strip_suffix("</script>\n").unwrap();
+        assert!(!json.contains('<'));
+        assert_eq!(serde_json::from_str::<String>(json).unwrap(), text);
+    }
+
+    #[test]
+    fn each_page_holds_every_module_that_it_imports() {
+        for page in [Page::VIEW, Page::PLAY] {
+            let held = page.import_map();
+            let modules = COMMON_MODULES.iter().chain(page.modules);
+            let lines = modules.flat_map(|(_, source)| source.lines());
+            let imports = lines.filter_map(|line| line.strip_suffix("\";")?.split_once("from \""));
+            let names: Vec<_> = imports.map(|(_, name)| name).collect();
+            assert!(names.contains(&"#board"));
+            for name in names {
+                assert!(held["imports"][name].is_string(), "{name} is missing");
+            }
+        }
+    }
+}

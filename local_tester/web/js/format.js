@@ -1,0 +1,51 @@
+// Numbers and cells as the pages print them.
+
+/** @import { Cell, Side } from "#types" */
+
+export const COLOURS = /** @type {const} */ (["Black", "White"]);
+export const CLASSES = /** @type {const} */ (["black", "white"]);
+export const SIDES = /** @type {const} */ ([0, 1]);
+
+const grouped = new Intl.NumberFormat("en");
+
+/** @param {number} value */
+export const count = (value) => grouped.format(value);
+
+/**
+ * @param {number} value
+ * @param {string} noun
+ */
+export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/**
+ * @param {number} value
+ * @param {number} decimals
+ */
+export function signed(value, decimals = 0) {
+  const digits = Math.abs(value).toFixed(decimals);
+  if (Number(digits) === 0) return digits;
+  return (value > 0 ? "+" : "−") + (decimals === 0 ? count(Number(digits)) : digits);
+}
+
+/** @param {number} ms */
+export function duration(ms) {
+  if (ms >= 1000) return `${Number((ms / 1000).toPrecision(3))} s`;
+  return `${Number(ms.toPrecision(ms < 10 ? 2 : 3))} ms`;
+}
+
+/** @param {number} size */
+export const boardName = (size) => `${size}×${size}`;
+
+/**
+ * @param {Cell} cell
+ * @param {number} size
+ */
+export const cellName = (cell, size, separator = ",") =>
+  `${Math.floor(cell / size)}${separator}${cell % size}`;
+
+/**
+ * Who plays the move with this index, counted from 0.
+ * @param {number} index
+ * @returns {Side}
+ */
+export const mover = (index) => (index % 2 === 0 ? 0 : 1);

@@ -1,0 +1,185 @@
+// The results of a match: a table by size, and the spread of margins.
+
+import { html, svg } from "#dom";
+import { boardName, count, plural, signed } from "#format";
+
+/** @import { Comparison, Contest, Estimate, Figures } from "#types" */
+
+/** @param {Contest} contest */
+export function resultsOf(contest) {
+  const [first, second] = contest.players.map((name) => html("bdi", {}, name));
+  return html(
+    "section",
+    { class: "card contest" },
+    html("h2", {}, first, html("span", { class: "quiet" }, " against "), second),
+    html("p", { class: "quiet" }, contest.settings),
+    html(
+      "div",
+      { class: "results" },
+      html("div", { class: "scroll" }, table(contest)),
+      spread(contest),
+    ),
+  );
+}
+
+/** @param {Comparison} comparison */
+export function comparisonOf({ title, rows }) {
+  const range = rangeOf(rows);
+  const head = html("tr", {}, html("td"), ...estimateHeads());
+  const lines = rows.map((row) =>
+    html("tr", {}, html("th", { class: "left label" }, row.label), ...estimateCells(row, range)),
+  );
+  const table = html("table", {}, html("thead", {}, head), html("tbody", {}, ...lines));
+  return html("section", { class: "card comparison" }, html("h2", {}, title), table);
+}
+
+/** @param {Contest} contest */
+function table({ sizes, overall }) {
+  const range = rangeOf([...sizes, overall]);
+  const withElo = [...sizes, overall].some(({ elo }) => elo !== null);
+  const head = html(
+    "tr",
+    {},
+    html("th", { class: "left" }, "Size"),
+    html("th", {}, "Games"),
+    ...estimateHeads(),
+    html("th", { title: "Wins, draws and losses" }, "W–D–L"),
+    withElo ? html("th", { class: "wide" }, "Elo") : "",
+    html("th", {}, "Forfeits"),
+  );
+  /** @param {Figures} figures */
+  const row = (figures) =>
+    html(
+      "tr",
+      {},
+      html("th", { class: "left" }, figures.size === null ? "All" : boardName(figures.size)),
+      html("td", {}, count(figures.games)),
+      ...estimateCells(figures, range),
+      html("td", {}, [figures.wins, figures.draws, figures.losses].map(count).join("–")),
+      withElo
+        ? html("td", { class: "wide" }, ...withError(figures.elo, figures.eloError95, 0))
+        : "",
+      html("td", { class: figures.forfeits > 0 ? "alarm" : "quiet" }, count(figures.forfeits)),
+    );
+  return html(
+    "table",
+    {},
+    html("thead", {}, head),
+    html("tbody", {}, ...sizes.map(row)),
+    html("tfoot", {}, row(overall)),
+  );
+}
+
+/**
+ * The margins that the drawn intervals span, zero among them.
+ * @param {Estimate[]} estimates
+ */
+function rangeOf(estimates) {
+  const ends = estimates.flatMap(({ margin, error95 }) =>
+    [-1, 1].map((sign) => (margin ?? 0) + sign * Math.min(1, error95 ?? 0)),
+  );
+  return [Math.min(0, ...ends), Math.max(0.001, ...ends)];
+}
+
+const estimateHeads = () => [
+  html("th", { title: "Mean normalised margin, with its 95% interval" }, "Margin ± 95%"),
+  html("td", { class: "wide" }),
+];
+
+/**
+ * @param {Estimate} estimate
+ * @param {number[]} range
+ */
+const estimateCells = ({ margin, error95 }, range) => [
+  html("td", { class: "margin" }, ...withError(margin, error95, 3)),
+  html(
+    "td",
+    { class: "wide interval" },
+    margin === null ? "" : interval(margin, error95 ?? 0, range),
+  ),
+];
+
+/**
+ * @param {number | null} value
+ * @param {number | null} error
+ * @param {number} decimals
+ */
+const withError = (value, error, decimals) => [
+  value === null ? "–" : signed(value, decimals),
+  error === null ? "" : html("span", { class: "quiet" }, ` ± ${error.toFixed(decimals)}`),
+];
+
+/**
+ * @param {number} margin
+ * @param {number} error
+ * @param {number[]} range
+ */
+function interval(margin, error, [low, high]) {
+  /** @param {number} value */
+  const x = (value) => `${4 + (92 * (Math.max(low, Math.min(value, high)) - low)) / (high - low)}%`;
+  return svg(
+    "svg",
+    { "aria-hidden": "true" },
+    svg("line", { class: "zero", x1: x(0), x2: x(0), y1: 0, y2: "100%" }),
+    svg("line", {
+      class: "whisker",
+      x1: x(margin - error),
+      x2: x(margin + error),
+      y1: "50%",
+      y2: "50%",
+    }),
+    svg("circle", { cx: x(margin), cy: "50%", r: 4 }),
+  );
+}
+
+/** @param {Contest} contest */
+function spread({ sizes, overall }) {
+  const choices = [overall, ...sizes];
+  const options = choices.map(
+    ({ size }) => new Option(size === null ? "All sizes" : boardName(size)),
+  );
+  const chooser = html("select", { "aria-label": "Size for the spread of margins" }, ...options);
+  const chart = html("div", { class: "histogram" });
+  const draw = () => chart.replaceChildren(...histogram(choices[chooser.selectedIndex].spread));
+  chooser.addEventListener("change", draw);
+  draw();
+  return html(
+    "figure",
+    { class: "spread" },
+    html("figcaption", {}, html("h3", {}, "Spread of margins"), chooser),
+    chart,
+  );
+}
+
+/** @param {number[]} bins */
+function histogram(bins) {
+  const used = [...bins.keys()].filter((bin) => bins[bin] > 0);
+  const middle = bins.length / 2;
+  // Whole tenths either side of zero, so that the labels are round.
+  const tenth = bins.length / 20;
+  const first = Math.floor(Math.min(middle - 1, ...used) / tenth) * tenth;
+  const end = Math.ceil(Math.max(middle + 1, ...used.map((bin) => bin + 1)) / tenth) * tenth;
+  const tallest = Math.max(...bins);
+  /** @param {number} bin */
+  const edge = (bin) => bin / middle - 1;
+
+  const bars = bins.slice(first, end).map((games, index) => {
+    const bin = first + index;
+    const title = `${signed(edge(bin), 3)} to ${signed(edge(bin + 1), 3)}: ${plural(games, "game")}`;
+    const bar = html("div", { class: bin < middle ? "behind" : "ahead", title });
+    bar.style.height = games === 0 ? "0" : `max(2px, ${(100 * games) / tallest}%)`;
+    return bar;
+  });
+  const labels = [];
+  const step = tenth * ([1, 2].find((tenths) => (end - first) / (tenths * tenth) <= 6) ?? 5);
+  for (let bin = Math.ceil(first / step) * step; bin <= end; bin += step) {
+    const label = html("span", {}, signed(edge(bin), 1));
+    label.style.left = `${(100 * (bin - first)) / (end - first)}%`;
+    labels.push(label);
+  }
+  return [
+    html("div", { class: "peak" }, plural(tallest, "game")),
+    html("div", { class: "bins" }, ...bars),
+    html("div", { class: "edges" }, ...labels),
+  ];
+}
