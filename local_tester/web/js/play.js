@@ -1,4 +1,4 @@
-// The page for playing. It knows no rules: it sends what the person did, and draws the answer.
+// The page for playing. The server keeps the game: this sends what the person did, and draws the answer.
 
 import { drawBoard } from "#board";
 import { Cells } from "#cells";
@@ -72,9 +72,13 @@ function setBusy(state) {
 }
 
 /** @param {Cell} cell */
-function move(cell) {
+async function move(cell) {
   const { size } = table.setup;
-  return update("move", { version: table.version, row: Math.floor(cell / size), col: cell % size });
+  // The server would refuse these too, but a slip of the finger should not log a failed request.
+  if (table.turn === "over") return;
+  if (table.moves.includes(cell))
+    return announce("problem", `Cell ${cellName(cell, size)} is taken.`);
+  await update("move", { version: table.version, row: Math.floor(cell / size), col: cell % size });
 }
 
 async function startGame() {

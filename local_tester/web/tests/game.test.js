@@ -1,0 +1,228 @@
+// The view of one game.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import {
+  HOSTILE,
+  PHONE,
+  open,
+  overflows,
+  pageOf,
+  pointsOf,
+  read,
+  readRecords,
+  shownPoints,
+  tester,
+} from "./harness.js";
+
+/** @import { Page } from "playwright-core" */
+
+const BOT = "builtin:bot --nodes 300";
+tester(
+  "match",
+  BOT,
+  "builtin:random",
+  "--sizes",
+  "6",
+  "--pairs",
+  "1",
+  "--ms",
+  "60000",
+  "--out",
+  "pair.jsonl",
+);
+const [record] = readRecords("pair.jsonl");
+const stones = [...record.opening, ...record.moves];
+
+/**
+ * @param {Page} page
+ * @param {string} what
+ */
+async function copy(page, what) {
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await page.click(`#copy-${what}`);
+  await page.waitForSelector(`#copy-${what}.done`);
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+test("stepping through a game shows the points of every move, and ends on the record's", async (t) => {
+  const page = await open(t, pageOf([record]));
+  await page.keyboard.press("Home");
+  for (let shown = 1; shown <= stones.length; shown++) {
+    await page.keyboard.press("ArrowRight");
+    assert.deepEqual(await shownPoints(page), pointsOf(stones.slice(0, shown)));
+    const [row, col] = stones[shown - 1];
+    assert.equal(await page.getAttribute(".last", "data-cell"), String(row * 6 + col));
+  }
+  assert.deepEqual(await shownPoints(page), [record.black.points, record.white.points]);
+});
+
+test("each group is one shape that covers its stones and shows their number", async (t) => {
+  tester(
+    "match",
+    "builtin:random",
+    BOT,
+    "--sizes",
+    "16",
+    "--pairs",
+    "1",
+    "--ms",
+    "600000",
+    "--out",
+    "large.jsonl",
+  );
+  const page = await open(t, pageOf(readRecords("large.jsonl").slice(0, 1)));
+  const groups = await page.locator(".group").evaluateAll((elements) =>
+    elements.map((group) => {
+      const centres = Array.from(
+        { length: 256 },
+        (_, cell) => new DOMPoint((cell % 16) + 0.5, (cell >> 4) + 0.5),
+      );
+      const covered = centres.filter((centre) =>
+        group.querySelector("path")?.isPointInFill(centre),
+      );
+      return { covered: covered.length, label: Number(group.textContent) };
+    }),
+  );
+  for (const { covered, label } of groups) assert.equal(covered, label);
+  assert.equal(
+    groups.reduce((sum, { covered }) => sum + covered, 0),
+    256,
+  );
+});
+
+test("the slider, the plots and the play button move together", async (t) => {
+  const page = await open(t, pageOf([record]));
+  const cursors = () =>
+    page
+      .locator(".cursor")
+      .evaluateAll((lines) => lines.map((line) => line.getBoundingClientRect().x));
+  await page.locator(".cursor").first().waitFor({ state: "attached" });
+  const atEnd = await cursors();
+  assert.equal(atEnd.length, 3);
+  await page.fill("#slider", "10");
+  assert.ok((await cursors()).every((x, plot) => x < atEnd[plot]));
+  const [black, white] = pointsOf(stones.slice(0, 10));
+  assert.equal(Number((await page.textContent(".key.ink b"))?.replace("−", "-")), black - white);
+
+  await page
+    .locator(".plot svg")
+    .first()
+    .click({ position: { x: 5, y: 40 } });
+  assert.equal(await page.textContent("#counter"), "0 / 36");
+
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 3_600_000);
+  await page.selectOption("#speed", "10");
+  await page.click("#play");
+  await page.clock.runFor(950);
+  await page.click("#play");
+  await page.clock.runFor(1000);
+  assert.equal(await page.textContent("#counter"), "10 / 36");
+});
+
+test("the link and the position are those of the move on the board", async (t) => {
+  const page = await open(t, pageOf([record]));
+  await page.fill("#slider", "7");
+  const rows = Array.from({ length: 6 }, () => Array(6).fill("."));
+  stones.slice(0, 7).forEach(([row, col], index) => (rows[row][col] = "BW"[index % 2]));
+  assert.equal(await copy(page, "position"), rows.map((row) => row.join("")).join("/"));
+  const linked = await open(t, await copy(page, "link"));
+  assert.equal(await linked.textContent("#counter"), "7 / 36");
+});
+
+test("the copied input is what the bot was sent", async (t) => {
+  for (const [seed, limit] of [
+    ["1", "20000"],
+    ["2", "60000"],
+    ["3", "60000"],
+    ["4", "60000"],
+  ]) {
+    const file = `run-${seed}.jsonl`;
+    tester(
+      "run",
+      "-exec",
+      BOT,
+      "-seed",
+      seed,
+      "-N",
+      "8",
+      "-timeLimit",
+      limit,
+      "-saveAll",
+      "saved",
+      "--out",
+      file,
+    );
+    const records = readRecords(file);
+    const page = await open(t, pageOf(records));
+    const button = records[0].black.player === 0 ? "black-input" : "white-input";
+    const sent = read(`saved/${seed}.in`);
+    assert.equal(await copy(page, button), sent);
+    await page.fill("#slider", "9");
+    const linesPerTurn = limit === "20000" ? 1 : 2;
+    assert.equal(
+      await copy(page, button),
+      `${sent.split("\n", 1 + 5 * linesPerTurn).join("\n")}\n`,
+    );
+  }
+});
+
+test("the copied input starts with the forced opening", async (t) => {
+  const page = await open(t, `${pageOf([record])}#game=1&move=4`);
+  const opening = stones
+    .slice(0, 4)
+    .map(([row, col]) => `stone ${row} ${col}\n`)
+    .join("");
+  assert.equal(await copy(page, "black-input"), `6\n${opening}clock 60000 0\n-1 -1\n`);
+  assert.equal(await copy(page, "white-input"), `6\n${opening}`);
+});
+
+test("a review marks the moves that lost most, with the engine's choice", async (t) => {
+  const page = await open(t, pageOf([record], "--review", "--review-nodes", "2000"));
+  await page.waitForSelector("path.line.review");
+  const entries = page.locator("#mistakes button");
+  assert.equal(await page.locator(".plot .mark").count(), await entries.count());
+  const [, move, row, col] =
+    /Move (\d+):.*better (\d),(\d)/.exec((await entries.first().textContent()) ?? "") ?? [];
+  await entries.first().click();
+  assert.equal(await page.textContent("#counter"), `${move} / 36`);
+  assert.equal(
+    await page.getAttribute(".advice", "data-cell"),
+    String(Number(row) * 6 + Number(col)),
+  );
+});
+
+test("names, commands, error output and a forfeit's reason stay text", async (t) => {
+  const text = `${HOSTILE}<!--<script><img src=x onerror=alert(1)>`;
+  const hostile = structuredClone(record);
+  for (const [index, player] of hostile.players.entries())
+    Object.assign(player, { name: text + index, command: text });
+  hostile.black.stderr = text;
+  hostile.forfeit = { colour: "black", cause: "crash", detail: text };
+  const page = await open(
+    t,
+    pageOf([hostile, { ...hostile, seed: 99 }, { ...record, size: text }]),
+    PHONE,
+  );
+  assert.equal(await page.textContent(".contest h2"), `${text}0 against ${text}1`);
+  assert.ok((await page.textContent("#damaged li"))?.includes(text));
+  await page.click("#rows tr");
+  await page.click("#logs summary");
+  assert.equal(await page.textContent("#black-name"), text + hostile.black.player);
+  assert.equal(await page.textContent("#black-command"), text);
+  assert.equal(await page.textContent("#black-stderr"), text);
+  assert.equal(await page.textContent("#forfeit"), `Black forfeits: ${text} (crash)`);
+  assert.equal(await page.locator("img").count(), 0);
+  assert.equal(await overflows(page), false);
+});
+
+test("the theme follows the system until it is switched", async (t) => {
+  const page = await open(t, pageOf([record]), { colorScheme: "dark" });
+  const red = () =>
+    page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
+  assert.ok((await red()) < 50);
+  await page.click("#theme");
+  assert.ok((await red()) > 200);
+});

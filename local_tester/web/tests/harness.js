@@ -1,0 +1,159 @@
+// What the browser tests share: the tester, a scratch folder, and pages that are watched for faults.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { after } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+/** @import { TestContext } from "node:test" */
+/** @import { BrowserContextOptions, Page } from "playwright-core" */
+
+const TESTER = resolve(
+  process.env.TESTER ?? join(import.meta.dirname, "../../../target/release/pseudotonga-tester"),
+);
+
+export const HOSTILE = "</script><b>";
+
+const folder = mkdtempSync(join(tmpdir(), "pseudotonga-pages-"));
+const browser = await chromium.launch({ executablePath: findChromium() });
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+function findChromium() {
+  const places = (process.env.PATH ?? "").split(delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const found =
+    process.env.CHROMIUM ??
+    names.flatMap((name) => places.map((place) => join(place, name))).find(existsSync);
+  assert.ok(found, "install Chromium, or set CHROMIUM to its path");
+  return found;
+}
+
+/**
+ * Runs the tester in the scratch folder, and returns its standard output.
+ * @param {string[]} args
+ */
+export const tester = (...args) =>
+  execFileSync(TESTER, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+
+/** @param {string} name */
+export const scratch = (name) => join(folder, name);
+
+/** @param {string} name */
+export const read = (name) => readFileSync(scratch(name), "utf8");
+
+/**
+ * @param {string} name
+ * @returns {any[]}
+ */
+export const readRecords = (name) =>
+  read(name)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+/**
+ * Writes the page of some records, and returns its address. A string is written as it stands.
+ * @param {(object | string)[]} records
+ * @param {string[]} options
+ */
+export function pageOf(records, ...options) {
+  const lines = records.map((record) =>
+    typeof record === "string" ? record : JSON.stringify(record),
+  );
+  writeFileSync(scratch("games.jsonl"), `${lines.join("\n")}\n`);
+  tester("view", "games.jsonl", "-o", "games.html", ...options);
+  return pathToFileURL(scratch("games.html")).href;
+}
+
+/**
+ * Starts `play` for the length of a test, and returns its address.
+ * @param {TestContext} test
+ * @param {string[]} options
+ */
+export async function serve(test, ...options) {
+  const server = spawn(TESTER, ["play", "--seed", "1", ...options], {
+    cwd: folder,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  test.after(() => server.kill());
+  const [greeting] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+  const address = /http:\/\/127\.0\.0\.1:\d+\//.exec(String(greeting));
+  assert.ok(address, `play gave no address: ${greeting}`);
+  return address[0];
+}
+
+/**
+ * Opens a page. The test fails if it logs an error or asks for anything outside itself.
+ * @param {TestContext} test
+ * @param {string} address
+ * @param {BrowserContextOptions} options
+ */
+export async function open(test, address, options = {}) {
+  const context = await browser.newContext({
+    permissions: ["clipboard-read", "clipboard-write"],
+    ...options,
+  });
+  const page = await context.newPage();
+  /** @type {string[]} */
+  const faults = [];
+  const own = [address.split("#")[0], "data:", "blob:"];
+  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on(
+    "request",
+    (request) => own.some((start) => request.url().startsWith(start)) || faults.push(request.url()),
+  );
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(address);
+  return page;
+}
+
+/**
+ * Black's points and White's, as the page shows them.
+ * @param {Page} page
+ */
+export async function shownPoints(page) {
+  const texts = await page.locator(".points").allTextContents();
+  return texts.map((text) => Number(text.replaceAll(",", "")));
+}
+
+/**
+ * The points of Black and White, by merging labels: a method that the page does not use.
+ * @param {number[][]} stones rows and columns, in the order of play
+ */
+export function pointsOf(stones) {
+  let labels = [...stones.keys()];
+  for (const [index, [row, col]] of stones.entries()) {
+    for (let other = index % 2; other < index; other += 2) {
+      if (Math.abs(stones[other][0] - row) + Math.abs(stones[other][1] - col) !== 1) continue;
+      const merged = labels[other];
+      labels = labels.map((label) => (label === merged ? index : label));
+    }
+  }
+  const points = [0, 0];
+  labels.forEach(
+    (label, index) => (points[index % 2] += labels.filter((other) => other === label).length),
+  );
+  return points;
+}
+
+/**
+ * Whether the page is wider than its window.
+ * @param {Page} page
+ */
+export const overflows = (page) =>
+  page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
