@@ -64,11 +64,11 @@ test("undo takes back a move and its answer, and the game goes on", async (t) =>
   await idle(page);
   assert.ok(await page.isDisabled("#undo"));
   await click(page, "#cells .empty");
-  const before = await page.innerHTML(".stones");
+  const before = await page.locator("#cells").ariaSnapshot();
   await click(page, "#cells .empty");
   assert.equal(await stones(page), 4);
   await click(page, "#undo");
-  assert.equal(await page.innerHTML(".stones"), before);
+  assert.equal(await page.locator("#cells").ariaSnapshot(), before);
   await click(page, "#cells .empty >> nth=-1");
   await page.reload();
   await idle(page);
