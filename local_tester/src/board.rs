@@ -242,3 +242,33 @@ impl fmt::Display for Board {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pseudotonga::Position;
+
+    use super::*;
+    use crate::schedule::random_opening;
+
+    #[test]
+    fn points_equal_the_engines_in_ten_thousand_games() {
+        for (seed, side) in (0..10_000).zip((2..=MAX_SIDE).cycle()) {
+            let size = Size::try_from(side).unwrap();
+            let moves = random_opening(size, size.area(), seed);
+            let mut position = Position::new(pseudotonga::BoardSize::new(side).unwrap());
+            for cell in &moves {
+                position
+                    .play(pseudotonga::Cell::new(cell.row(), cell.col()).unwrap())
+                    .unwrap();
+            }
+            let board = Board::after(size, moves).unwrap();
+            let engine = [pseudotonga::Colour::Black, pseudotonga::Colour::White]
+                .map(|colour| position.points(colour));
+            assert_eq!(
+                Colour::BOTH.map(|colour| board.points(colour)),
+                engine,
+                "{board}"
+            );
+        }
+    }
+}

@@ -124,7 +124,13 @@ impl Journal {
             .zip(&self.event.players)
             .find(|(then, now)| then != now);
         match changed {
-            Some((then, now)) if then.command != now.command || then.name != now.name => {
+            Some((then, now)) if then.command != now.command => {
+                format!(
+                    "its games had the command `{}`, not `{}`",
+                    then.command, now.command
+                )
+            }
+            Some((then, now)) if then.name != now.name => {
                 format!(
                     "its games had the player `{}`, not `{}`",
                     then.name, now.name

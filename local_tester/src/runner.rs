@@ -18,7 +18,6 @@ use crate::record::Record;
 use crate::referee::Fixture;
 use crate::stats::Round;
 
-/// More games at once would run out of file descriptors on a default system.
 const MAX_THREADS: usize = 1024;
 const INTERRUPTED_STATUS: u8 = 130;
 

@@ -32,7 +32,7 @@ const LOG_INTERVAL: Duration = Duration::from_secs(15);
 #[derive(Args)]
 pub struct MatchArgs {
     /// Commands or builtin:NAME; three or more make a round robin
-    #[arg(required = true, num_args = 2.., value_name = "PLAYER")]
+    #[arg(required = true, value_name = "PLAYER")]
     players: Vec<String>,
     /// Have the two players each meet these opponents instead, and report the difference
     #[arg(long, num_args = 1.., value_name = "PLAYER")]
@@ -147,6 +147,7 @@ impl MatchArgs {
 
     fn lineup(&self, book: &OpeningBook) -> Result<Lineup> {
         let count = self.players.len() + self.versus.len();
+        ensure!(self.players.len() >= 2, "a match takes two players or more");
         ensure!(
             count <= MAX_PLAYERS,
             "a match has at most {MAX_PLAYERS} players"

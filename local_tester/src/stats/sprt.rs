@@ -128,21 +128,21 @@ mod tests {
     #[test]
     fn both_error_rates_stay_near_five_percent() {
         const TRIALS: usize = 2000;
-        type Noise = fn(&mut Random) -> f64;
-        let shapes: [(&str, Noise); 3] = [
-            ("one size", |random| 0.08 * bell(random)),
-            ("mixed sizes", |random| {
-                [0.02, 0.05, 0.15][random.below(3)] * bell(random)
+        type Sampler = fn(&mut Random, f64) -> f64;
+        let shapes: [(&str, Sampler); 3] = [
+            ("one size", |random, mean| mean + 0.08 * bell(random)),
+            ("mixed sizes", |random, mean| {
+                mean + [0.02, 0.05, 0.15][random.below(3)] * bell(random)
             }),
-            ("mostly equal games", |random| {
-                [0.15, 0.0, 0.0, 0.0, 0.0][random.below(5)] * bell(random)
+            ("two pairs in three exactly level", |random, mean| {
+                [3.0 * mean + 0.15 * bell(random), 0.0, 0.0][random.below(3)]
             }),
         ];
         let mut random = Random::new(1, Purpose::Contest);
-        for (shape, noise) in shapes {
+        for (shape, sample) in shapes {
             for (mean, wrong) in [(TEST.m0, Verdict::M1), (TEST.m1, Verdict::M0)] {
                 let mut trial = || {
-                    TEST.run(iter::repeat_with(|| mean + noise(&mut random)))
+                    TEST.run(iter::repeat_with(|| sample(&mut random, mean)))
                         .verdict
                 };
                 let rate =

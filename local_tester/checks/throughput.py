@@ -1,0 +1,53 @@
+"""Times the tester and another referee, in turn, on games between two instant players.
+
+usage: throughput.py TESTER REFEREE.py [SIZES]
+"""
+
+import resource
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+PAIRS = 50
+ROUNDS = 3
+
+
+def measure(command: list[str]) -> tuple[float, float]:
+    """Seconds on the wall and of CPU, the players' included."""
+    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, check=True, capture_output=True)
+    wall = time.perf_counter() - start
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def compare(player: str, tester: str, referee: str, sizes: str) -> None:
+    match = [player, player, "--sizes", sizes, "--pairs", str(PAIRS), "--jobs", "2"]
+    commands = {
+        "tester": [tester, "match", *match, "--out", "/dev/null"],
+        "referee": [sys.executable, referee, *match],
+    }
+    games = 2 * PAIRS * len(sizes.split(","))
+    rounds = [[measure(command) for command in commands.values()] for _ in range(ROUNDS)]
+    best = [[min(times) for times in zip(*runs)] for runs in zip(*rounds)]
+    for name, (wall, cpu) in zip(commands, best):
+        print(f"  {name}: {games / wall:.0f} games a second, {1000 * cpu / games:.2f} ms of CPU each")
+    wall_ratio, cpu_ratio = (theirs / ours for ours, theirs in zip(*best))
+    print(f"  ratio: {wall_ratio:.2f} on the wall, {cpu_ratio:.2f} in CPU")
+
+
+def main(tester: str, referee: str, sizes: str = "6,8,10,12,14,16") -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        source, instant = Path(__file__).with_name("instant.c"), f"{folder}/instant"
+        subprocess.run(["cc", "-O2", "-o", instant, source], check=True)
+        print("instant.c")
+        compare(shlex.quote(instant), tester, referee, sizes)
+    print("the built-in random player")
+    compare(shlex.join([tester, "player", "random"]), tester, referee, sizes)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,37 @@
+"""Plays one game of a psyleague: a random opening twice, with the colours swapped.
+
+usage: play_pair.py BOT BOT [OPTIONS OF match]
+"""
+
+import json
+import random
+import shlex
+import subprocess
+import sys
+
+SIZES = range(6, 17, 2)
+
+
+def main(first: str, second: str, *options: str) -> int:
+    size, seed = random.choice(SIZES), random.getrandbits(32)
+    command = ["pseudotonga-tester", "match", shlex.quote(first), shlex.quote(second)]
+    command += ["--sizes", str(size), "--seed", str(seed), "--pairs", "1"]
+    command += ["--threads", "1", "--json", *options]
+    match = subprocess.run(command, capture_output=True, text=True, check=False)
+    if match.returncode:
+        sys.stderr.write(match.stderr)
+        return match.returncode
+    pair = json.loads(match.stdout)["overall"]
+    margins = [pair["margin"], -pair["margin"]]
+    result = {
+        "ranks": [int(margin < 0) for margin in margins],
+        "errors": [int(bool(causes)) for causes in pair["forfeits"]],
+        "test_data": {"size": size, "seed": seed},
+        "player_data": [{"margin": margin} for margin in margins],
+    }
+    print(json.dumps(result))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]) if len(sys.argv) > 2 else __doc__)

@@ -1,0 +1,127 @@
+//! `run`.
+
+use serde_json::json;
+
+use crate::sandbox::{Outcome, Sandbox};
+
+#[test]
+fn a_seed_fixes_the_size_the_starter_and_the_servers_moves_for_ever() {
+    let sandbox = Sandbox::new();
+    let outcome = sandbox.run("run -exec builtin:random -seed 1+6 --out games");
+    let drawn: Vec<_> = sandbox
+        .records("games")
+        .iter()
+        .map(|game| json!([game["size"], game["black"]["player"]]))
+        .collect();
+    assert_eq!(
+        json!(drawn),
+        json!([[12, 0], [14, 1], [6, 1], [16, 0], [16, 1], [10, 0]])
+    );
+    let scores = [5251, 2357, 6543, 6555, 4379, 7024];
+    let lines = (1..)
+        .zip(scores)
+        .map(|(seed, score)| format!("Seed = {seed}, Score = {score}.0\n"));
+    assert_eq!(outcome.stdout, lines.collect::<String>());
+}
+
+#[test]
+fn the_score_follows_from_the_points() {
+    let sandbox = Sandbox::new();
+    let outcome =
+        sandbox.run("-exec builtin:server-liberties --N 6 --seed 3 -pr --novis --out game");
+    let game = &sandbox.records("game")[0];
+    let sign = if game["black"]["player"] == 0 {
+        1.0
+    } else {
+        -1.0
+    };
+    let margin = sign
+        * (game["black"]["points"].as_f64().unwrap() - game["white"]["points"].as_f64().unwrap());
+    let start = format!(
+        "Score = {:.1}, RunTime = ",
+        (10_000.0 * (1.0 + margin / 324.0)).round()
+    );
+    let time = outcome
+        .stdout
+        .strip_prefix(&start)
+        .and_then(|rest| rest.strip_suffix(" ms\n"));
+    assert!(
+        time.is_some_and(|time| time.parse::<u64>().is_ok()),
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn clock_is_sent_only_under_another_limit_and_never_when_plain() {
+    let sandbox = Sandbox::new();
+    let input = |options: &str| {
+        sandbox.run(&format!(
+            "run -exec builtin:random -N 4 -novis -saveAll saved {options}"
+        ));
+        sandbox.read("saved/1.in")
+    };
+    let contest = input("");
+    assert!(
+        contest.starts_with("4\n-1 -1\n")
+            && contest
+                .split_whitespace()
+                .all(|word| word.parse::<i32>().is_ok())
+    );
+    assert_eq!(input("-timeLimit 20000"), contest);
+    assert_eq!(input("-timeLimit 90000 --plain"), contest);
+    assert_eq!(input("-timeLimit 90000").matches("clock 90000 ").count(), 8);
+    assert_eq!(sandbox.read("saved/1.out").lines().count(), 8);
+    assert_eq!(sandbox.records("records/run-0004.jsonl").len(), 1);
+}
+
+#[test]
+fn errors_are_shown_hidden_and_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.script("echo \"my seed is $1\" >&2; play");
+    let run = "run -exec 'sh bot.sh {seed}' -N 4 -seed 7 -novis";
+    assert!(sandbox.run(run).stderr.contains("my seed is 7\n"));
+    let hidden = sandbox.run(&format!("{run} -noOutput -saveSolError errors -debug"));
+    assert!(!hidden.stderr.contains("my seed") && hidden.stdout.contains("\nScore = "));
+    assert_eq!(hidden.stdout.matches(" plays ").count(), 16);
+    assert_eq!(sandbox.read("errors/7.err"), "my seed is 7\n");
+}
+
+#[test]
+fn bests_only_rise() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bests", "\u{feff}1=15000\r\n\r\n2 = 9000.0\r\n9=1.0\r\n");
+    sandbox.run("run -exec builtin:mirror -N 4 -seed 1,3 -bests bests");
+    sandbox.run("run -exec false -N 4 -seed 3,4 -bests bests");
+    assert_eq!(
+        sandbox.read("bests"),
+        "1=15000.0\n2=10000.0\n3=10000.0\n9=1.0\n"
+    );
+    sandbox.write("bests", "1=2\nmy notes");
+    sandbox.refuses("run -exec builtin:mirror -bests bests", "line 2");
+    assert_eq!(sandbox.read("bests"), "1=2\nmy notes");
+}
+
+#[test]
+fn bad_flags_stop_the_run() {
+    let sandbox = Sandbox::new();
+    for (flags, message) in [
+        ("-seed 9,1", "ends before"),
+        ("-seed x", "not a seed"),
+        ("-N 17", "from 2 to 16"),
+        ("-timeLimit 0", "milliseconds"),
+        ("-threads 0", "from 1"),
+        ("-bogus", "bogus"),
+    ] {
+        sandbox.refuses(&format!("run -exec builtin:random {flags}"), message);
+    }
+    assert!(!sandbox.path("records").exists());
+}
+
+#[test]
+fn a_closed_output_pipe_ends_the_run_quietly() {
+    let sandbox = Sandbox::new();
+    let mut tester = sandbox.start("run -exec builtin:random -N 4 -seed 1,100000");
+    tester.stdout = None;
+    let outcome = Outcome::of(tester);
+    assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(141), ""));
+}

@@ -1,0 +1,150 @@
+//! A scratch folder to run the tester in.
+
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const TESTER: &str = env!("CARGO_BIN_EXE_pseudotonga-tester");
+
+pub struct Sandbox(TempDir);
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    pub fn of(tester: Child) -> Self {
+        let output = tester.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{self:?}"))
+    }
+
+    /// The JSON report without its times, which no seed fixes.
+    pub fn repeatable(&self) -> Value {
+        fn strip(value: &mut Value) {
+            match value {
+                Value::Object(fields) => {
+                    fields.remove("most_ms");
+                    fields.values_mut().for_each(strip);
+                }
+                Value::Array(items) => items.iter_mut().for_each(strip),
+                _ => {}
+            }
+        }
+        let mut report = self.json();
+        strip(&mut report);
+        report
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn records(&self, name: &str) -> Vec<Value> {
+        self.read(name)
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    /// Writes `bot.sh`, in which `play` is a sound player. Its processes are noted in `pids`.
+    pub fn script(&self, body: &str) {
+        self.write(
+            "bot.sh",
+            format!("echo $$ >>pids\nplay() {{ \"$TESTER\" player random; }}\n{body}\n"),
+        );
+    }
+
+    pub fn start(&self, arguments: &str) -> Child {
+        let mut command = Command::new(TESTER);
+        command.args(shell_words::split(arguments).unwrap());
+        command
+            .current_dir(self.0.path())
+            .env("TESTER", TESTER)
+            .env_remove("RUST_LOG");
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    pub fn try_run(&self, arguments: &str) -> Outcome {
+        Outcome::of(self.start(arguments))
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        let outcome = self.try_run(arguments);
+        assert_eq!(outcome.status, Some(0), "{arguments}: {outcome:?}");
+        outcome
+    }
+
+    /// Asserts that the tester stops with one error, which has `message` in it.
+    pub fn refuses(&self, arguments: &str, message: &str) {
+        let outcome = self.try_run(arguments);
+        let errors = outcome
+            .stderr
+            .lines()
+            .filter(|line| line.starts_with("error:"))
+            .count();
+        let is_refused = outcome.status == Some(2) && outcome.stdout.is_empty() && errors == 1;
+        assert!(
+            is_refused && outcome.stderr.contains(message),
+            "{arguments}: {outcome:?}"
+        );
+    }
+
+    /// Whether any process noted in `pids` still runs. The dead that nobody has reaped do not.
+    pub fn has_survivors(&self) -> bool {
+        self.read("pids").split_whitespace().any(|pid| {
+            match fs::read_to_string(format!("/proc/{pid}/stat")) {
+                Ok(stat) => !stat.contains(") Z "),
+                Err(_) => rustix::process::test_kill_process(
+                    rustix::process::Pid::from_raw(pid.parse().unwrap()).unwrap(),
+                )
+                .is_ok(),
+            }
+        })
+    }
+}
+
+pub fn wait_until(what: &str, condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "waited in vain until {what}"
+        );
+        thread::sleep(Duration::from_millis(10));
+    }
+}
