@@ -32,6 +32,8 @@ pub type Played = HashSet<Fixture>;
 pub struct Journal {
     writer: RecordWriter,
     pub event: Event,
+    /// Whether the user chose the file, and so knows where it is.
+    is_named: bool,
 }
 
 impl Journal {
@@ -46,6 +48,7 @@ impl Journal {
         let mut journal = Self {
             writer,
             event: Event::new(lineup.settings.clone(), lineup.players.clone()),
+            is_named: args.out.is_some(),
         };
         let played = if args.resume {
             journal.read_back()?
@@ -70,6 +73,7 @@ impl Journal {
         let path = self.path().display();
         match ending {
             _ if !self.path().is_file() => {}
+            Ending::Finished if self.is_named => {}
             Ending::Finished => note(format_args!("Records: {path}")),
             Ending::Interrupted => note(format_args!(
                 "Interrupted. To play the rest, repeat the command with --resume --out {path}"

@@ -118,7 +118,9 @@ fn a_bot_that_outstays_its_game_is_killed_unpunished() {
 #[test]
 fn a_closed_pipe_is_named() {
     forfeits("exec sleep 600 >&-", "closed-pipe", "standard output");
-    forfeits(
+    // A player that another thread is just starting would hold the pipe open for a moment.
+    forfeits_with(
+        "-threads 1",
         &format!("{LISTEN} exec <&-; echo 0 0; exec sleep 600"),
         "closed-pipe",
         "standard input",
@@ -191,7 +193,7 @@ fn a_flood_of_errors_does_not_stop_the_clock() {
 #[test]
 fn a_talkative_bot_plays_on_and_only_its_tail_is_kept() {
     let records = plays_on(
-        "play | while read move; do head -c 300000 /dev/zero >&2; echo $move; done; printf '\\377end' >&2",
+        "play | while read move; do head -c 300000 /dev/zero >&2; printf '\\377end' >&2; echo $move; done",
     );
     let tail = bot(&records[0])["stderr"].as_str().unwrap();
     assert!(tail.len() < 3000 && tail.ends_with("\0\u{fffd}end"));
@@ -260,7 +262,7 @@ fn a_command_that_cannot_start_stops_the_run() {
             message,
         );
         sandbox.refuses(
-            &format!("match builtin:random '{command}' --pairs 100 --out games"),
+            &format!("match builtin:random '{command}' --pairs 100 --ms 600000 --out games"),
             message,
         );
         assert_eq!(sandbox.read("games"), "");

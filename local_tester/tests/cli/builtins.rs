@@ -47,7 +47,7 @@ fn every_searcher_is_far_ahead_of_random_and_repeats_its_games() {
 fn our_bots_thoughts_are_recorded_but_not_shown() {
     let sandbox = Sandbox::new();
     let outcome = sandbox.run("run -exec 'builtin:bot --nodes 200' -N 4 -novis --out game");
-    assert_eq!(outcome.stderr, "Records: game\n");
+    assert_eq!(outcome.stderr, "");
     let record = &sandbox.records("game")[0];
     let first = record["black"]["player"].as_u64().unwrap() as usize;
     for (turn, thought) in record["thoughts"].as_array().unwrap().iter().enumerate() {
