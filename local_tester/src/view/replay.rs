@@ -22,8 +22,7 @@ pub fn replay(record: &Record, review: Option<&Review>) -> Value {
         Value::from_iter(thoughts.map(|thought| thought.as_ref().map(figure)))
     };
     let forfeit = record.forfeit.as_ref().map(|forfeit| {
-        let reason = format!("{} ({})", forfeit.detail, forfeit.cause);
-        json!({ "side": forfeit.colour.index(), "reason": reason })
+        json!({ "side": forfeit.colour.index(), "cause": forfeit.cause, "detail": forfeit.detail })
     });
     json!({
         "size": record.size,

@@ -1,6 +1,7 @@
 //! The engine goes over a game, to find the moves that lost most.
 
 use std::cmp::Reverse;
+use std::mem;
 
 use anyhow::Result;
 
@@ -39,13 +40,19 @@ impl Review {
             let better = advice.best.filter(|&best| was_chosen && best != cell);
             let mut alternative = board.clone();
             board.play(cell)?;
-            advice = adviser.advise(&board);
+            let before = mem::replace(&mut advice, adviser.advise(&board));
+            // A search favours the side to move, which the mean of two positions in a row evens out.
+            let margin = if advice.exact {
+                advice.margin
+            } else {
+                (advice.margin - before.margin) / 2
+            };
             margins.push(match board.to_move() {
-                Colour::Black => advice.margin,
-                Colour::White => -advice.margin,
+                Colour::Black => margin,
+                Colour::White => -margin,
             });
             if let Some(better) = better {
-                // Both moves are judged with the same side to move, because a search favours that side.
+                // For the same reason both moves are judged with the same side to move.
                 alternative.play(better)?;
                 let loss = advice.margin - adviser.advise(&alternative).margin;
                 mistakes.push(Mistake {

@@ -18,7 +18,7 @@ export function drawBoard(board, size, moves, advice) {
   const groups = groupsAfter(size, moves);
   const drawing = svg("svg", { viewBox: `0 0 ${size} ${size}`, "aria-hidden": "true" }, grid(size));
   for (const { side, cells } of groups) {
-    const [x, y] = centre(size, labelCell(size, cells));
+    const [x, y] = centre(size, labelCell(size, cells, last));
     const digits = String(cells.length).length;
     const label = svg(
       "text",
@@ -64,16 +64,19 @@ function grid(size) {
 const centre = (size, cell) => [(cell % size) + 0.5, Math.floor(cell / size) + 0.5];
 
 /**
- * The stone nearest to the middle of a group.
+ * The stone nearest to the middle of a group, and clear of the last move's ring if it can be.
  * @param {number} size
  * @param {Cell[]} cells
+ * @param {Cell} [last]
  */
-function labelCell(size, cells) {
+function labelCell(size, cells, last) {
   const centres = cells.map((cell) => centre(size, cell));
   const [x, y] = [0, 1].map(
     (axis) => centres.reduce((sum, point) => sum + point[axis], 0) / cells.length,
   );
-  const distances = centres.map((point) => Math.hypot(point[0] - x, point[1] - y));
+  const distances = centres.map((point, index) =>
+    cells[index] === last ? Infinity : Math.hypot(point[0] - x, point[1] - y),
+  );
   return cells[distances.indexOf(Math.min(...distances))];
 }
 

@@ -23,7 +23,7 @@ export function plotsOf(game, points) {
       shape: "area",
     },
     {
-      title: "Black’s final margin, as expected by",
+      title: "Black’s expected margin",
       series: expected.filter(({ values }) => values.some((value) => value !== null)),
       format: signed,
       shape: "line",

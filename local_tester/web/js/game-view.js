@@ -66,7 +66,8 @@ export class GameView {
       `${boardName(size)} · seed ${listing.seed} · ${outcome(game, listing)}`;
     announce(
       "forfeit",
-      game.forfeit && `${COLOURS[game.forfeit.side]} forfeits: ${game.forfeit.reason}`,
+      game.forfeit &&
+        `${COLOURS[game.forfeit.side]} forfeits (${game.forfeit.cause}): ${game.forfeit.detail}`,
     );
     introducePlayers(game);
 

@@ -112,7 +112,7 @@ function status() {
       ? "A draw."
       : `You ${lead > 0 ? "win" : "lose"} by ${plural(Math.abs(lead), "point")}.`;
   if (hint) {
-    const outlook = `${hint.exact ? "Best play ends" : "The engine expects to end"} at ${signed(hint.margin)} for you.`;
+    const outlook = `${hint.exact ? "With best play" : "Expected"}: ${signed(hint.margin)} for you.`;
     return `Try ◆ ${cellName(hint.cell, setup.size)}. ${outlook}`;
   }
   const last = moves.at(-1);

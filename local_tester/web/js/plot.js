@@ -18,7 +18,7 @@ import { html, svg } from "#dom";
  * @property {number[]} [marks] moves to flag on the last series
  */
 
-const HEIGHT = 104;
+const HEIGHT = 100;
 const PAD = { left: 52, right: 10, top: 8, bottom: 18 };
 
 /**
@@ -31,21 +31,22 @@ function roundUp(value) {
 }
 
 /**
- * Round values that span zero and all of `values`.
+ * A range that spans zero and all of `values`, and the round values in it.
  * @param {number[]} values
  */
-function ticksFor(values) {
-  const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
-  const step = Math.max(1, roundUp((high - low || 1) / 3));
-  const first = Math.floor(low / step);
-  const last = Math.max(first + 1, Math.ceil(high / step));
-  return Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step);
+function scaleFor(values) {
+  const low = Math.min(0, ...values);
+  const high = Math.max(0, low + 1, ...values);
+  const step = Math.max(1, roundUp((high - low) / 4));
+  const ticks = [];
+  for (let tick = Math.ceil(low / step) * step; tick <= high; tick += step) ticks.push(tick);
+  return { low, high, ticks };
 }
 
 export class Plot {
   #content;
   #moves;
-  #ticks;
+  #scale;
   #readouts;
   #shown = 0;
   #width = 0;
@@ -60,14 +61,19 @@ export class Plot {
   constructor(content, seek) {
     this.#content = content;
     this.#moves = Math.max(1, content.series[0].values.length - 1);
-    this.#ticks = ticksFor(
+    this.#scale = scaleFor(
       content.series.flatMap(({ values }) => values.filter((value) => value !== null)),
     );
     this.#readouts = content.series.map(() => html("b"));
     const keys = content.series.map(({ label, style }, index) =>
       html("span", { class: `key ${content.shape} ${style}` }, label, " ", this.#readouts[index]),
     );
-    const caption = html("figcaption", {}, html("h3", {}, content.title), ...keys);
+    const caption = html(
+      "figcaption",
+      {},
+      html("h3", {}, content.title),
+      html("div", { class: "keys" }, ...keys),
+    );
     this.element = html("figure", { class: "plot" }, caption, this.#drawing);
     this.#observer.observe(this.element);
 
@@ -103,7 +109,7 @@ export class Plot {
 
   /** @param {number} value */
   #y(value) {
-    const [low, high] = [this.#ticks[0], this.#ticks[this.#ticks.length - 1]];
+    const { low, high } = this.#scale;
     return PAD.top + ((high - value) / (high - low)) * (HEIGHT - PAD.top - PAD.bottom);
   }
 
@@ -117,7 +123,7 @@ export class Plot {
   }
 
   #axes() {
-    const parts = this.#ticks.flatMap((tick) => {
+    const parts = this.#scale.ticks.flatMap((tick) => {
       const y = this.#y(tick);
       return [
         svg("line", {

@@ -88,7 +88,8 @@ export interface Player {
 
 export interface Forfeit {
   side: Side;
-  reason: string;
+  cause: string;
+  detail: string;
 }
 
 export interface Review {

@@ -213,7 +213,7 @@ test("names, commands, error output and a forfeit's reason stay text", async (t)
   assert.equal(await page.textContent("#black-name"), text + hostile.black.player);
   assert.equal(await page.textContent("#black-command"), text);
   assert.equal(await page.textContent("#black-stderr"), text);
-  assert.equal(await page.textContent("#forfeit"), `Black forfeits: ${text} (crash)`);
+  assert.equal(await page.textContent("#forfeit"), `Black forfeits (crash): ${text}`);
   assert.equal(await page.locator("img").count(), 0);
   assert.equal(await overflows(page), false);
 });
