@@ -5,5 +5,7 @@ mod builtins;
 mod contest;
 mod interruptions;
 mod matches;
+mod play;
 mod reports;
 mod sandbox;
+mod view;

@@ -25,7 +25,9 @@ impl Server {
     fn start(sandbox: &Sandbox, options: &str) -> Self {
         let mut process = sandbox.start(&format!("play --seed 1 {options}"));
         let mut line = String::new();
-        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        BufReader::new(process.stdout.take().unwrap())
+            .read_line(&mut line)
+            .unwrap();
         let host = line.split('/').nth(2).unwrap_or_default().to_owned();
         assert!(host.starts_with("127.0.0.1:"), "{line}");
         Self { process, host }
@@ -81,20 +83,48 @@ fn a_refused_request_says_why_and_changes_nothing() {
     let before = server.get("/api/game");
     let game = |side, opponent| json!({ "size": 6, "side": side, "opponent": opponent, "strength": "Fixed" });
     for (route, body, status, reason) in [
-        ("move", json!({ "row": 0, "col": 0 }), 422, "cell 0,0 is taken"),
-        ("move", json!({ "row": 8, "col": -1 }), 422, "cell 8,-1 is off the board"),
-        ("move", json!({ "row": 7, "col": 7, "version": 0 }), 409, "has changed"),
+        (
+            "move",
+            json!({ "row": 0, "col": 0 }),
+            422,
+            "cell 0,0 is taken",
+        ),
+        (
+            "move",
+            json!({ "row": 8, "col": -1 }),
+            422,
+            "cell 8,-1 is off the board",
+        ),
+        (
+            "move",
+            json!({ "row": 7, "col": 7, "version": 0 }),
+            409,
+            "has changed",
+        ),
         ("move", json!({ "row": 7 }), 400, "missing field `col`"),
         ("reply", json!({}), 409, "your turn"),
         ("new", game(0, "touch marker"), 422, "no such opponent"),
         ("new", game(2, "random"), 422, "a side is"),
-        ("new", json!({ "exec": "touch marker" }), 400, "unknown field `exec`"),
+        (
+            "new",
+            json!({ "exec": "touch marker" }),
+            400,
+            "unknown field `exec`",
+        ),
         ("new", json!({ "size": 17 }), 400, "from 2 to 16"),
         ("save", json!({}), 404, "no POST /api/save"),
-        ("undo", json!(" ".repeat(1 << 20)), 413, "4096 bytes at most"),
+        (
+            "undo",
+            json!(" ".repeat(1 << 20)),
+            413,
+            "4096 bytes at most",
+        ),
     ] {
         let answer = server.try_post(route, &body.to_string());
-        assert!(answer.0 == status && answer.1.contains(reason), "{reason}: {answer:?}");
+        assert!(
+            answer.0 == status && answer.1.contains(reason),
+            "{reason}: {answer:?}"
+        );
     }
     assert_eq!(server.get("/api/game"), before);
 }
@@ -109,18 +139,40 @@ fn foreign_and_oversized_requests_are_refused() {
     let undo = |headers: &str, body: &str| server.send("POST /api/undo", headers, body).0;
     for headers in [
         "Host: example.invalid".into(),
-        format!("Host: {}", host.replace("127.0.0.1", "127.0.0.1.example.invalid")),
+        format!(
+            "Host: {}",
+            host.replace("127.0.0.1", "127.0.0.1.example.invalid")
+        ),
         format!("Host: {host}\r\nOrigin: http://example.invalid"),
         format!("Host: {host}\r\nOrigin: http://127.0.0.1"),
         format!("Host: {host}\r\nOrigin: null"),
     ] {
-        assert_eq!(undo(&format!("{headers}\r\nContent-Length: 2"), "{}"), 403, "{headers}");
+        assert_eq!(
+            undo(&format!("{headers}\r\nContent-Length: 2"), "{}"),
+            403,
+            "{headers}"
+        );
         assert_eq!(server.send("GET /", &headers, "").0, 403, "{headers}");
     }
-    assert_eq!(undo(&format!("Host: {host}\r\nContent-Length: {}", 1u64 << 60), ""), 413);
+    assert_eq!(
+        undo(
+            &format!("Host: {host}\r\nContent-Length: {}", 1u64 << 60),
+            ""
+        ),
+        413
+    );
     let chunks = format!("2000\r\n{{{}}}\r\n0\r\n\r\n", " ".repeat(0x2000 - 2));
-    assert_eq!(undo(&format!("Host: {host}\r\nTransfer-Encoding: chunked"), &chunks), 413);
-    assert_eq!(undo(&format!("Host: {host}\r\nCookie: {}", "x".repeat(9000)), ""), 400);
+    assert_eq!(
+        undo(
+            &format!("Host: {host}\r\nTransfer-Encoding: chunked"),
+            &chunks
+        ),
+        413
+    );
+    assert_eq!(
+        undo(&format!("Host: {host}\r\nCookie: {}", "x".repeat(9000)), ""),
+        400
+    );
     assert_eq!(server.get("/api/game"), before);
 
     let own = format!("Host: {host}\r\nOrigin: http://{host}\r\nContent-Length: 2");
@@ -139,7 +191,8 @@ fn every_opponent_on_the_menu_answers_before_and_after_an_undo() {
     for opponent in opponents {
         // The last of several strengths thinks for seconds.
         for strength in opponent["strengths"].as_array().unwrap().iter().take(3) {
-            let setup = json!({ "size": 3, "side": 1, "opponent": opponent["name"], "strength": strength });
+            let setup =
+                json!({ "size": 3, "side": 1, "opponent": opponent["name"], "strength": strength });
             server.post("new", setup);
             let opened = server.post("reply", json!({}));
             let free = u8::from(opened["moves"][0] == 0);
@@ -175,7 +228,11 @@ fn a_bot_that_does_not_repeat_itself_gets_the_game_as_an_opening() {
     server.exchange(0, free);
     server.post("undo", json!({}));
     assert_eq!(server.exchange(0, free)["turn"], "person");
-    let expected = format!("8\nstone 0 0\nstone {} {}\n0 {free}\n", answer / 8, answer % 8);
+    let expected = format!(
+        "8\nstone 0 0\nstone {} {}\n0 {free}\n",
+        answer / 8,
+        answer % 8
+    );
     wait_until("the input is saved", || sandbox.read("input") == expected);
 }
 
@@ -190,7 +247,10 @@ fn an_unfinished_or_forfeited_game_is_saved_as_a_sound_record() {
     };
     server.exchange(0, 0);
     assert_eq!(forfeits(), json!([{ "resigned": 1 }, {}]));
-    assert_eq!(server.exchange(7, 6)["forfeit"], "played 7,6, which is taken");
+    assert_eq!(
+        server.exchange(7, 6)["forfeit"],
+        "played 7,6, which is taken"
+    );
     assert_eq!(forfeits(), json!([{}, { "illegal-move": 1 }]));
     assert_eq!(server.try_post("hint", "{}").0, 409);
     assert_eq!(server.post("undo", json!({}))["turn"], "person");

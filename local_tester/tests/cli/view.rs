@@ -23,22 +23,35 @@ fn block(sandbox: &Sandbox, page: &str, id: &str) -> Value {
 /// One field of every game in the list of `games.html`.
 fn listed(sandbox: &Sandbox, field: &str) -> Value {
     let data = block(sandbox, "games.html", "data");
-    data["games"].as_array().unwrap().iter().map(|game| game[field].clone()).collect()
+    data["games"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|game| game[field].clone())
+        .collect()
 }
 
 #[test]
 fn a_game_counts_once_and_for_the_same_player_whatever_order_names_them() {
     let sandbox = with_records();
-    let swapped = sandbox.records("games.jsonl").into_iter().map(|mut record| {
-        record["players"].as_array_mut().unwrap().reverse();
-        for colour in ["black", "white"] {
-            record[colour]["player"] = u8::from(record[colour]["player"] == 0).into();
-        }
-        format!("{record}\n")
-    });
+    let swapped = sandbox
+        .records("games.jsonl")
+        .into_iter()
+        .map(|mut record| {
+            record["players"].as_array_mut().unwrap().reverse();
+            for colour in ["black", "white"] {
+                record[colour]["player"] = u8::from(record[colour]["player"] == 0).into();
+            }
+            format!("{record}\n")
+        });
     sandbox.write("swapped", swapped.collect::<String>());
     sandbox.write("first", RECORDS.lines().next().unwrap());
-    assert_eq!(sandbox.run("view first swapped games.jsonl -o games.html").stdout, "games.html\n");
+    assert_eq!(
+        sandbox
+            .run("view first swapped games.jsonl -o games.html")
+            .stdout,
+        "games.html\n"
+    );
     assert_eq!(listed(&sandbox, "margin"), json!([0.25, -0.125, -1.0, 0.0]));
     let overall = &block(&sandbox, "games.html", "data")["contests"][0]["overall"];
     let report = sandbox.run("report games.jsonl --json").json();
@@ -50,9 +63,15 @@ fn a_game_counts_once_and_for_the_same_player_whatever_order_names_them() {
 #[test]
 fn damage_is_named_with_its_line_and_the_rest_is_shown() {
     let sandbox = Sandbox::new();
-    sandbox.write("games.jsonl", RECORDS.replacen('\n', "\n{\"version\":1,\n", 1));
+    sandbox.write(
+        "games.jsonl",
+        RECORDS.replacen('\n', "\n{\"version\":1,\n", 1),
+    );
     let outcome = sandbox.run("view games.jsonl");
-    assert!(outcome.stderr.contains("games.jsonl, line 2"), "{outcome:?}");
+    assert!(
+        outcome.stderr.contains("games.jsonl, line 2"),
+        "{outcome:?}"
+    );
     assert_eq!(listed(&sandbox, "number"), json!([1, 3, 4, 5]));
 }
 
@@ -62,7 +81,10 @@ fn games_are_chosen_for_the_page_and_for_review() {
     sandbox.run("view games.jsonl --seeds 1000001 --sizes 4,6");
     assert_eq!(listed(&sandbox, "number"), json!([3, 4]));
     sandbox.run("view games.jsonl --review=2,4 --review-nodes 500");
-    assert_eq!(listed(&sandbox, "reviewed"), json!([false, true, false, true]));
+    assert_eq!(
+        listed(&sandbox, "reviewed"),
+        json!([false, true, false, true])
+    );
     let game = block(&sandbox, "games.html", "game-4");
     assert_eq!(game["review"]["margins"][16], 0);
 }
@@ -77,7 +99,10 @@ fn bad_requests_are_refused_and_cost_no_file() {
     sandbox.refuses("view games.jsonl --sizes 8", "with those sizes");
     sandbox.refuses("view games.jsonl --review=9", "game 9");
     sandbox.refuses("view games.jsonl --review=best", "`worst`, `all`");
-    sandbox.refuses("view games.jsonl -o junk/page.html", "cannot write junk/page.html");
+    sandbox.refuses(
+        "view games.jsonl -o junk/page.html",
+        "cannot write junk/page.html",
+    );
     assert_eq!(sandbox.read("games.jsonl"), RECORDS);
     assert!(!sandbox.path("games.html").exists());
 }
@@ -85,7 +110,11 @@ fn bad_requests_are_refused_and_cost_no_file() {
 #[test]
 fn run_writes_a_page_for_one_seed_unless_told_not_to() {
     let sandbox = Sandbox::new();
-    let run = |flags| sandbox.run(&format!("run -exec builtin:random -N 6 {flags}")).stderr;
+    let run = |flags| {
+        sandbox
+            .run(&format!("run -exec builtin:random -N 6 {flags}"))
+            .stderr
+    };
     assert!(run("-seed 7 --out games.jsonl").contains("Page: games.html\n"));
     assert_eq!(listed(&sandbox, "seed"), json!(["7"]));
     for flags in ["-novis", "-seed 1,2", "--out /dev/null"] {

@@ -65,7 +65,10 @@ test("the table has the figures of `report`, and the spread has every game", asy
     page
       .locator(".bins div")
       .evaluateAll((bars) =>
-        bars.reduce((sum, bar) => sum + parseInt(bar.title.split(": ")[1]), 0),
+        bars.reduce(
+          (sum, bar) => sum + parseInt(String(bar.getAttribute("title")).split(": ")[1]),
+          0,
+        ),
       );
   assert.equal(await binned(), 16);
   await page.selectOption(".spread select", "8×8");
