@@ -99,7 +99,7 @@ export class GameView {
       { "data-move": move },
       html("span", { class: `stone ${CLASSES[side]}`, role: "img", "aria-label": COLOURS[side] }),
       html("span", {}, `Move ${move}: ${cellName(moves[move - 1], size)}`),
-      html("span", { class: "better" }, `better ${cellName(better, size)}`),
+      html("span", { class: "better" }, `◆ ${cellName(better, size)}`),
       html("b", {}, signed(-loss)),
     );
     entry.addEventListener("click", () => this.#transport.seek(move));

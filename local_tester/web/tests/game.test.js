@@ -185,7 +185,7 @@ test("a review marks the moves that lost most, with the engine's choice", async 
   const entries = page.locator("#mistakes button");
   assert.equal(await page.locator(".plot .mark").count(), await entries.count());
   const [, move, row, col] =
-    /Move (\d+):.*better (\d),(\d)/.exec((await entries.first().textContent()) ?? "") ?? [];
+    /Move (\d+):.*◆ (\d),(\d)/.exec((await entries.first().textContent()) ?? "") ?? [];
   await entries.first().click();
   assert.equal(await page.textContent("#counter"), `${move} / 36`);
   assert.equal(
