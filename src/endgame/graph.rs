@@ -1,82 +1,30 @@
-//! A position contracted to what can still change the score: its empty cells, numbered so that a
-//! set of them fits a word, and the groups that touch them.
+//! A position contracted to what can still change the score: its empty cells, and the sizes of the
+//! groups that touch them.
 
-use crate::game::{Bitboard, Bits, Cell, Position};
+use crate::game::{Bitboard, Bits, Cell, Colour, Position};
 
-use super::MAX_EMPTY;
-
-/// A set of empty cells: bit `i` is the cell that the [`Layout`] numbers `i`.
-pub type Set = u64;
+use super::layout::{Layout, Set};
 
 /// A colour has at most this many stones, and so at most this many groups.
 const MAX_GROUPS: usize = Cell::COUNT / 2;
 
-/// The members of `set`, in ascending order.
-#[inline(always)]
-pub fn members(mut set: Set) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        (set != 0).then(|| {
-            let member = set.trailing_zeros() as usize % MAX_EMPTY;
-            set &= set - 1;
-            member
-        })
-    })
-}
-
-/// A numbering of empty cells. It serves every later position of the same game.
-pub struct Layout {
-    numbered: Bitboard,
-    cells: [Cell; MAX_EMPTY],
-    /// For each cell, the numbered cells that share an edge with it.
-    pub neighbours: [Set; MAX_EMPTY],
-    /// Keeps the keys of different numberings apart.
-    salt: u64,
-}
-
-impl Layout {
-    /// Numbers the cells of `empty`, of which there are at most [`MAX_EMPTY`].
-    pub fn new(empty: Bitboard) -> Self {
-        let mut layout = Self {
-            numbered: empty,
-            cells: [Cell::from_index(0); MAX_EMPTY],
-            neighbours: [0; MAX_EMPTY],
-            salt: 0,
-        };
-        for (number, cell) in empty.into_iter().enumerate() {
-            let alone = Bitboard::of(cell);
-            layout.cells[number] = cell;
-            layout.neighbours[number] = layout.set(alone.grown() - alone);
-            layout.salt = mix(layout.salt, cell.index() as u64);
-        }
-        layout
-    }
-
-    /// Whether every one of `cells` has a number.
-    pub fn covers(&self, cells: Bitboard) -> bool {
-        cells - self.numbered == Bitboard::EMPTY
-    }
-
-    /// The cell with this number.
-    pub fn cell(&self, number: usize) -> Cell {
-        self.cells[number]
-    }
-
-    /// Those of `cells` that have a number.
-    pub fn set(&self, cells: Bitboard) -> Set {
-        let numbered = self.numbered.into_iter().enumerate();
-        numbered
-            .filter(|&(_, cell)| cells.contains(cell))
-            .fold(0, |set, (number, _)| set | 1 << number)
-    }
-}
-
 /// Connected stones of one colour.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Group {
     /// The empty cells next to the group.
     pub liberties: Set,
     /// The number of stones.
     pub size: i32,
+}
+
+impl Group {
+    /// Contracts connected `stones`, given the numbered cells that are still `empty`.
+    pub fn new(stones: Bitboard, empty: Set, layout: &Layout) -> Self {
+        Self {
+            liberties: layout.set(stones.grown()) & empty,
+            size: stones.count() as i32,
+        }
+    }
 }
 
 /// The groups of one colour that have a liberty.
@@ -86,16 +34,20 @@ pub struct Groups {
     list: [Group; MAX_GROUPS],
 }
 
-impl Default for Groups {
-    fn default() -> Self {
-        Self {
+impl Groups {
+    fn new(stones: Bitboard, empty: Set, layout: &Layout) -> Self {
+        let mut groups = Self {
             count: 0,
             list: [Group::default(); MAX_GROUPS],
+        };
+        for stones in stones.groups() {
+            let group = Group::new(stones, empty, layout);
+            groups.list[groups.count] = group;
+            groups.count += usize::from(group.liberties != 0);
         }
+        groups
     }
-}
 
-impl Groups {
     #[inline(always)]
     pub fn all(&self) -> &[Group] {
         &self.list[..self.count]
@@ -154,55 +106,54 @@ impl Groups {
     }
 }
 
-/// The rest of a game. Its *value* is what the side to move will still gain under best play, less
-/// what the other side will.
-#[derive(Clone, Default)]
+/// A contracted position. Its `empty` cells and `sides` are its *remainder*: they alone decide what
+/// is still to be gained.
+#[derive(Clone)]
 pub struct Graph {
     pub empty: Set,
     /// The groups of the side to move, then those of the other side.
     pub sides: [Groups; 2],
+    pub mover: Colour,
+    /// The points of the side to move less those of the other side.
+    pub margin: i32,
+    /// The numbered cells that Black has taken.
+    pub black: Set,
 }
 
 impl Graph {
-    /// Contracts a position whose empty cells `layout` covers.
+    /// Contracts a position that `layout` serves.
     pub fn new(position: &Position, layout: &Layout) -> Self {
-        let mut graph = Self {
-            empty: layout.set(position.empty()),
-            ..Self::default()
-        };
-        let colours = [position.to_move(), !position.to_move()];
-        for (side, colour) in graph.sides.iter_mut().zip(colours) {
-            for stones in position.stones(colour).groups() {
-                let liberties = layout.set(stones.grown()) & graph.empty;
-                let size = stones.count() as i32;
-                side.list[side.count] = Group { liberties, size };
-                side.count += usize::from(liberties != 0);
-            }
+        let (empty, mover) = (layout.set(position.empty()), position.to_move());
+        Self {
+            empty,
+            sides: [mover, !mover]
+                .map(|colour| Groups::new(position.stones(colour), empty, layout)),
+            mover,
+            margin: position.margin(),
+            black: layout.set(position.stones(Colour::Black)),
         }
-        graph
     }
 
-    /// Becomes `before` after a move on `cell`, and returns the points that the move gains.
+    /// The number of empty cells.
+    pub fn cells(&self) -> usize {
+        self.empty.count_ones() as usize
+    }
+
+    /// Becomes `before` after a move on `cell`.
     #[inline(always)]
-    pub fn play(&mut self, before: &Self, cell: usize, layout: &Layout) -> i32 {
+    pub fn play(&mut self, before: &Self, cell: usize, layout: &Layout) {
         self.empty = before.empty & !(1 << cell);
         self.sides[0].confine(&before.sides[1], self.empty);
-        self.sides[1].place(&before.sides[0], cell, self.empty, layout)
+        let gain = self.sides[1].place(&before.sides[0], cell, self.empty, layout);
+        self.mover = !before.mover;
+        self.margin = -before.margin - gain;
+        self.black = before.black | Set::from(before.mover == Colour::Black) << cell;
     }
 
-    /// Becomes `before` after a move on `cells[0]` and a reply on `cells[1]`, and returns what the
-    /// move gains less what the reply does.
+    /// A hash of the remainder. `salt` keeps the keys of different layouts apart.
     #[inline(always)]
-    pub fn share(&mut self, before: &Self, cells: [usize; 2], layout: &Layout) -> i32 {
-        self.empty = before.empty & !(1 << cells[0] | 1 << cells[1]);
-        self.sides[0].place(&before.sides[0], cells[0], self.empty, layout)
-            - self.sides[1].place(&before.sides[1], cells[1], self.empty, layout)
-    }
-
-    /// A hash that is the same for all positions with this remainder, whatever their scores.
-    #[inline(always)]
-    pub fn key(&self, layout: &Layout) -> u64 {
-        let mover = mix(self.empty, layout.salt).wrapping_add(self.sides[0].key());
+    pub fn key(&self, salt: u64) -> u64 {
+        let mover = mix(self.empty, salt).wrapping_add(self.sides[0].key());
         mix(mover, 0).wrapping_add(self.sides[1].key())
     }
 }

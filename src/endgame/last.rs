@@ -1,16 +1,17 @@
 //! The value of the last few cells, by formula.
 
-use super::graph::{members, Graph, Groups, Layout};
+use super::graph::{Graph, Groups};
+use super::layout::{members, Layout};
 
-/// The most empty cells that [`value`] takes.
+/// The most empty cells that [`gain`] takes.
 pub const CELLS: usize = 4;
 
 /// What one side gains from each cell, on the diagonal, and from each two.
 type Gains<const N: usize> = [[i32; N]; N];
 
-/// The value of a graph with at most [`CELLS`] empty cells.
-pub fn value(graph: &Graph, layout: &Layout) -> i32 {
-    match graph.empty.count_ones() {
+/// What the side to move gains from at most [`CELLS`] empty cells, less what the other side does.
+pub fn gain(graph: &Graph, layout: &Layout) -> i32 {
+    match graph.cells() {
         0 => 0,
         1 => gains::<1>(graph, layout)[0][0][0],
         2 => {

@@ -1,21 +1,36 @@
-//! The exact solver. `docs/endgame.md` describes it.
+//! The exact solver: a null-window search of the contracted position, which ends wherever it finds
+//! a pairing of the empty cells that proves the point. `docs/endgame.md` describes it.
 
+mod automaton;
 mod graph;
+mod influence;
 mod last;
+mod layout;
+mod meter;
 mod order;
+mod pairing;
+mod planner;
+mod root;
+mod scorer;
 mod search;
 mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
 
-use crate::game::{Bitboard, Bits, Cell, Position};
+use crate::game::{Bits, Cell, Position, SplitMix};
 
-use graph::{members, Graph, Layout};
-use order::Moves;
-use search::{Search, Stopped};
-use survey::{Choice, Survey};
+use graph::Graph;
+use layout::Layout;
+use meter::{Meter, Stopped, NODE};
+use root::Root;
+use scorer::Scorer;
+use search::{Search, PAIRING_CELLS};
+use survey::Survey;
 use table::Table;
+
+/// A layout serves for this many moves. By then a smaller one repays the loss of the table.
+const LAYOUT_MOVES: usize = 8;
 
 /// The most empty cells that the solver searches.
 pub const MAX_EMPTY: usize = 64;
@@ -29,7 +44,7 @@ pub struct Outcome {
     pub upper: i32,
     /// A move that secures `lower`, unless the board is full.
     pub best: Option<Cell>,
-    /// The positions searched.
+    /// The work done, in positions searched or their equal in time: about three in a microsecond.
     pub nodes: u64,
 }
 
@@ -52,7 +67,7 @@ impl Outcome {
             best: position.empty_cells().next(),
             nodes: 0,
         };
-        // A square has the parity of its root, so a final margin has that of the board's side.
+        // A final margin has the parity of the board's side.
         let side = position.size().side() as i32;
         outcome.lower += (outcome.lower - side) & 1;
         outcome.upper -= (outcome.upper - side) & 1;
@@ -65,11 +80,13 @@ impl Outcome {
     }
 }
 
-/// Finds the values of positions. What it proves in one serves the later ones of the same game.
+/// Finds the values of positions. What it proves in one serves those that follow from it.
 pub struct Solver {
-    layout: Layout,
+    layout: Option<Layout>,
+    scorer: Scorer,
+    /// Whether the scorer fits the layout, once that has been found out.
+    scorer_fits: Option<bool>,
     table: Table,
-    survey: Survey,
     stack: Vec<Graph>,
 }
 
@@ -77,9 +94,10 @@ impl Solver {
     /// A solver whose table takes up to `table_bytes`, as it comes to need them.
     pub fn new(table_bytes: usize) -> Self {
         Self {
-            layout: Layout::new(Bitboard::EMPTY),
+            layout: None,
+            scorer: Scorer::new(),
+            scorer_fits: None,
             table: Table::new(table_bytes),
-            survey: Survey::new(),
             stack: Vec::new(),
         }
     }
@@ -94,104 +112,75 @@ impl Solver {
         hint: Option<(Cell, i32)>,
         keep_going: &mut dyn FnMut(&Progress) -> bool,
     ) -> Outcome {
-        let mut outcome = Outcome::obvious(position);
+        let mut meter = Meter::new(Outcome::obvious(position), keep_going);
         let hint = hint.filter(|&(cell, _)| position.empty().contains(cell));
-        outcome.best = hint.map(|(cell, _)| cell).or(outcome.best);
-        if position.empty_count() > MAX_EMPTY {
-            return outcome;
+        meter.outcome.best = hint.map(|(cell, _)| cell).or(meter.outcome.best);
+        if (1..=MAX_EMPTY).contains(&position.empty_count()) {
+            let guess = hint.map_or(position.margin(), |(_, margin)| margin);
+            let solved = self.root(position, &mut meter);
+            // A stop leaves the bounds apart, which says all that there is to say of it.
+            let _ = solved.and_then(|mut root| root.solve(hint.map(|(cell, _)| cell), guess));
         }
-        let root = self.contract(position);
-        let mut moves = self.root_moves(&root, hint.map(|(cell, _)| cell));
-        let mut guess = hint.map_or(position.margin(), |(_, margin)| margin);
-        let mut step = 0;
-        while !outcome.is_exact() {
-            let target = guess.clamp(outcome.lower + 2, outcome.upper);
-            let target = target + ((target - outcome.lower) & 1);
-            if self
-                .narrow(
-                    &root,
-                    position.margin(),
-                    &mut moves,
-                    target,
-                    &mut outcome,
-                    keep_going,
-                )
-                .is_err()
-            {
-                break;
-            }
-            let middle = (outcome.lower + outcome.upper) / 2;
-            guess = if outcome.lower >= target {
-                (outcome.lower + step).min(middle)
-            } else {
-                (outcome.upper - step).max(middle)
-            };
-            step = step * 2 + 2;
-        }
-        outcome
+        meter.total()
     }
 
-    fn contract(&mut self, position: &Position) -> Graph {
-        if !self.layout.covers(position.empty()) {
-            self.layout = Layout::new(position.empty());
-            self.table.renew(position.empty_count());
-            self.stack
-                .resize(position.empty_count() + 1, Graph::default());
-        }
-        Graph::new(position, &self.layout)
-    }
-
-    /// The hint, then enough other moves that one of them is a best move.
-    fn root_moves(&mut self, root: &Graph, hint: Option<Cell>) -> Vec<usize> {
-        let hinted = hint.map_or(0, |cell| self.layout.set(Bitboard::of(cell)));
-        self.survey.take(root, &self.layout);
-        let candidates = match self.survey.choice(root, &self.layout) {
-            Choice::Twins([_, twin]) => root.empty & !(1 << twin),
-            Choice::Among(candidates) => candidates,
-        };
-        Moves::new(
-            candidates | hinted,
-            members(hinted).next(),
-            &self.survey,
-            root,
-            &self.layout,
-        )
-        .collect()
-    }
-
-    /// Moves one bound of `outcome` to `target` or past it.
-    fn narrow(
+    /// Every best move, in ascending order, of a position that has the exact `outcome`. There is no
+    /// answer if `keep_going` says no.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub fn best_moves(
         &mut self,
-        root: &Graph,
-        margin: i32,
-        moves: &mut Vec<usize>,
-        target: i32,
-        outcome: &mut Outcome,
+        position: &Position,
+        outcome: Outcome,
         keep_going: &mut dyn FnMut(&Progress) -> bool,
-    ) -> Result<(), Stopped> {
-        let so_far = *outcome;
-        let mut search = Search {
-            layout: &self.layout,
-            table: &mut self.table,
-            survey: &mut self.survey,
-            nodes: &mut outcome.nodes,
-            keep_going: &mut |nodes| keep_going(&Progress { nodes, ..so_far }),
-        };
-        let (child, stack) = self.stack.split_first_mut().expect("a graph for each cell");
-        let mut upper = so_far.lower;
-        for (rank, &cell) in moves.iter().enumerate() {
-            let margin = margin + child.play(root, cell, search.layout);
-            let bound = margin - search.test(child, stack, margin - target + 1)?;
-            if bound >= target {
-                outcome.lower = bound;
-                outcome.best = Some(self.layout.cell(cell));
-                // The moves before it fell short of what it secures.
-                moves.drain(..rank);
-                return Ok(());
-            }
-            upper = upper.max(bound);
+    ) -> Option<Vec<Cell>> {
+        let mut best = Vec::new();
+        if position.empty_count() == 0 {
+            return Some(best);
         }
-        outcome.upper = upper;
-        Ok(())
+        let mut meter = Meter::new(outcome, keep_going);
+        let mut root = self.root(position, &mut meter).ok()?;
+        for cell in position.empty_cells() {
+            if outcome.best == Some(cell) || root.secures(cell, outcome.lower).ok()? {
+                best.push(cell);
+            }
+        }
+        Some(best)
+    }
+
+    /// Prepares the search of a position with 1 to [`MAX_EMPTY`] empty cells.
+    fn root<'a, 'b>(
+        &'a mut self,
+        position: &Position,
+        meter: &'a mut Meter<'b>,
+    ) -> Result<Root<'a, 'b>, Stopped> {
+        let cells = position.empty_count();
+        // A layout that has no scorer is given up as soon as a smaller one might have.
+        let moves = if self.scorer_fits == Some(true) {
+            LAYOUT_MOVES
+        } else {
+            0
+        };
+        self.layout
+            .take_if(|layout| !layout.serves(position) || layout.cells.len() > cells + moves);
+        let layout = self.layout.get_or_insert_with(|| {
+            self.scorer_fits = None;
+            self.table.renew(cells);
+            Layout::new(position)
+        });
+        meter.spend(cells as u64 * NODE)?;
+        if self.scorer_fits.is_none() && cells >= PAIRING_CELLS {
+            self.scorer_fits = Some(self.scorer.build(layout, meter)?);
+        }
+        let graph = Graph::new(position, layout);
+        self.stack.resize(cells, graph.clone());
+        let search = Search {
+            layout,
+            scorer: (self.scorer_fits == Some(true)).then_some(&self.scorer),
+            table: &mut self.table,
+            survey: Survey::new(),
+            random: SplitMix::new(0),
+            meter,
+        };
+        Ok(Root::new(search, graph, &mut self.stack))
     }
 }

@@ -1,73 +1,82 @@
 //! Which moves to try first. Nothing here affects a value.
 
-use super::graph::{members, Graph, Layout, Set};
+use super::graph::Graph;
+use super::layout::{members, Layout, Set};
 use super::survey::Survey;
 use super::MAX_EMPTY;
 
-/// Moves, the most promising first.
+/// A rank is a move's promise times this, plus its cell.
+const CELLS: i32 = MAX_EMPTY as i32;
+/// What the most influential cell gets for that, and the cell of greatest worth for that.
+const INFLUENCE_WEIGHT: i64 = 1000;
+const WORTH_WEIGHT: i64 = 600;
+
+/// Moves, which iterate from the most promising down.
 pub struct Moves {
-    /// A worth in the high bits and a cell in the low ones.
-    ranked: [u32; MAX_EMPTY],
+    ranks: [i32; MAX_EMPTY],
     left: usize,
 }
 
 impl Moves {
-    /// Ranks `candidates` by what they are worth to both sides, but with `first` first.
+    /// Ranks `candidates` by their worth to both sides.
     #[inline(always)]
-    pub fn new(
-        candidates: Set,
-        first: Option<usize>,
-        survey: &Survey,
-        graph: &Graph,
-        layout: &Layout,
-    ) -> Self {
+    pub fn new(candidates: Set, survey: &Survey, graph: &Graph, layout: &Layout) -> Self {
         let mut moves = Self {
-            ranked: [0; MAX_EMPTY],
+            ranks: [0; MAX_EMPTY],
             left: 0,
         };
         for cell in members(candidates) {
-            let worth = if first == Some(cell) {
-                u32::MAX >> 8
-            } else {
-                worth(cell, survey, graph, layout)
-            };
-            moves.ranked[moves.left % MAX_EMPTY] = worth << 8 | cell as u32;
+            moves.ranks[moves.left] = worth(cell, survey, graph, layout) * CELLS + cell as i32;
             moves.left += 1;
         }
         moves
+    }
+
+    /// Blends in the measured `influence` of each cell.
+    pub fn weigh(&mut self, influence: &[i32; MAX_EMPTY]) {
+        let ranks = &mut self.ranks[..self.left];
+        let most_worth = ranks.iter().fold(1, |most, rank| most.max(rank / CELLS));
+        let most_influence = influence.iter().fold(1, |most, cell| most.max(cell.abs()));
+        for rank in ranks {
+            let (worth, cell) = (*rank / CELLS, *rank % CELLS);
+            let promise = WORTH_WEIGHT * i64::from(worth) / i64::from(most_worth)
+                + INFLUENCE_WEIGHT * i64::from(influence[cell as usize])
+                    / i64::from(most_influence);
+            *rank = (promise + INFLUENCE_WEIGHT) as i32 * CELLS + cell;
+        }
     }
 }
 
 impl Iterator for Moves {
     type Item = usize;
 
+    /// One pass of a selection sort, since the first move is usually the only one tried.
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let ranked = &mut self.ranked[..self.left];
-        let (&mut mut best, rest) = ranked.split_last_mut()?;
-        for other in rest {
+        self.left = self.left.checked_sub(1)?;
+        let mut best = self.ranks[self.left];
+        for other in &mut self.ranks[..self.left] {
             (best, *other) = (best.max(*other), best.min(*other));
         }
-        self.left -= 1;
         Some(best as usize % MAX_EMPTY)
     }
 }
 
-/// Estimates how much the final margin depends on who takes `cell`.
+/// What a stone on `cell` gains for either side, with half of what each neighbour could then add.
 #[inline(always)]
-fn worth(cell: usize, survey: &Survey, graph: &Graph, layout: &Layout) -> u32 {
+fn worth(cell: usize, survey: &Survey, graph: &Graph, layout: &Layout) -> i32 {
     let mut worth = 0;
     for prospects in &survey.sides {
         let here = &prospects[cell];
         worth += here.gain();
         for neighbour in members(layout.neighbours[cell] & graph.empty) {
             let there = &prospects[neighbour];
-            let linked = here.peers != graph.empty && here.peers >> neighbour & 1 != 0
+            let share_groups = here.peers != graph.empty && here.peers >> neighbour & 1 != 0
                 || there.peers != graph.empty && there.peers >> cell & 1 != 0;
-            if !linked {
+            if !share_groups {
                 worth += here.size * there.size;
             }
         }
     }
-    worth as u32
+    worth
 }

@@ -8,7 +8,8 @@
 //! side can play the smaller game and answer one twin with the other, and if that game ends on its
 //! turn it takes a twin itself.
 
-use super::graph::{members, Graph, Groups, Layout, Set};
+use super::graph::{Graph, Groups};
+use super::layout::{members, Layout, Set};
 use super::MAX_EMPTY;
 
 /// What a stone of one colour would do on one cell.
@@ -45,11 +46,11 @@ impl Prospect {
 }
 
 /// The outcome of comparing the cells.
-pub enum Choice {
-    /// These two cells are twins.
-    Twins([usize; 2]),
+pub struct Choice {
     /// One of these cells is a best move.
-    Among(Set),
+    pub candidates: Set,
+    /// Two cells that are twins, if any are.
+    pub twins: Option<[usize; 2]>,
 }
 
 /// The prospects of the side to move and of the other side, for each empty cell of one graph.
@@ -82,24 +83,24 @@ impl Survey {
         }
     }
 
-    /// Finds twins, or else the cells that no other dominates.
+    /// Compares the cells of the graph last surveyed.
     #[inline(always)]
     pub fn choice(&self, graph: &Graph, layout: &Layout) -> Choice {
-        let mut candidates = graph.empty;
+        let mut choice = Choice {
+            candidates: graph.empty,
+            twins: None,
+        };
         let mut dominators = [0; MAX_EMPTY];
         for cell in members(graph.empty) {
             dominators[cell] = self.dominators(cell, graph.empty, layout);
-            for other in members(dominators[cell]) {
-                if dominators[other] >> cell & 1 != 0 {
-                    return Choice::Twins([other, cell]);
-                }
-            }
+            let twin = members(dominators[cell]).find(|&other| dominators[other] >> cell & 1 != 0);
+            choice.twins = choice.twins.or(twin.map(|twin| [twin, cell]));
             // A cell goes only in favour of one that is still in, so the last of a cycle stays.
-            if dominators[cell] & candidates != 0 {
-                candidates &= !(1 << cell);
+            if dominators[cell] & choice.candidates != 0 {
+                choice.candidates &= !(1 << cell);
             }
         }
-        Choice::Among(candidates)
+        choice
     }
 
     /// Cells that dominate `cell`. For both colours they touch its groups, reach its neighbours

@@ -1,6 +1,6 @@
 //! What has been proved about remainders already searched.
 
-/// Bounds on the value of a remainder, and the move that last did best there.
+/// Bounds on what a remainder adds to the mover's margin, and the move that last did well there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub lower: i32,
@@ -57,11 +57,16 @@ impl Table {
         }
     }
 
-    /// Lets all entries be replaced, and makes ready for a position with `cells` empty cells. A
-    /// small position uses little of the table, as touching a new page costs more than a node.
+    /// Forgets all entries, by changing the salt, and makes ready for `cells` empty cells. A small
+    /// position uses little of the table, as touching a new page costs more than a node.
     pub fn renew(&mut self, cells: usize) {
-        self.generation = (self.generation + 1) % (1 << 16);
-        self.used = self.buckets.len().min(1 << (cells * 3 / 4).min(30));
+        self.generation += 1;
+        self.used = self.buckets.len().min(1 << (cells * 2 / 3).min(30));
+    }
+
+    /// A number that changes with each renewal, to make keys from.
+    pub fn salt(&self) -> u64 {
+        self.generation
     }
 
     #[inline(always)]

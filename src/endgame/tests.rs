@@ -1,21 +1,10 @@
-//! The solver against plain minimax.
+//! The solver and its parts against plain minimax.
 
-use std::collections::HashMap;
-
+use super::layout::{members, Set};
+use super::pairing::Pairing;
+use super::planner::Planner;
 use super::*;
-use crate::game::BoardSize;
-
-/// A seeded xorshift generator.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 >> 16) as usize % limit
-    }
-}
+use crate::game::{Bitboard, BoardSize, Colour};
 
 /// How a random position is laid out.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +26,7 @@ const SHAPES: [Shape; 4] = [
     Shape::Front,
 ];
 
-fn random_position(random: &mut Random, side: usize, empty: usize, shape: Shape) -> Position {
+fn random_position(random: &mut SplitMix, side: usize, empty: usize, shape: Shape) -> Position {
     let size = BoardSize::new(side).unwrap();
     let (row, col) = (random.below(side), random.below(side));
     let distance = |cell: Cell| cell.row().abs_diff(row) + cell.col().abs_diff(col);
@@ -60,43 +49,272 @@ fn random_position(random: &mut Random, side: usize, empty: usize, shape: Shape)
     })
 }
 
-/// Minimax that knows only the rules.
-#[derive(Default)]
-struct Minimax(HashMap<Position, i32>);
+/// Positions of every size and shape, with each of the numbers of `empty` cells that fits.
+fn positions(seed: u64, empty: impl Iterator<Item = usize> + Clone) -> Vec<Position> {
+    let mut random = SplitMix::new(seed);
+    let mut positions = Vec::new();
+    for side in BoardSize::MIN..=BoardSize::MAX {
+        for shape in SHAPES {
+            let counts = empty.clone().filter(|&count| count <= side * side);
+            positions.extend(counts.map(|count| random_position(&mut random, side, count, shape)));
+        }
+    }
+    positions
+}
+
+/// The final margin of the side to move if it gets the `taken` of the `cells`, by flood fill.
+fn final_margin(position: &Position, cells: &[Cell], taken: Set) -> i32 {
+    let ours: Bitboard = members(taken).map(|number| cells[number]).collect();
+    let points = |stones: Bitboard| {
+        stones
+            .groups()
+            .map(|group| group.count().pow(2) as i32)
+            .sum::<i32>()
+    };
+    let mover = position.to_move();
+    points(position.stones(mover) | ours)
+        - points(position.stones(!mover) | (position.empty() - ours))
+}
+
+/// Minimax that knows only the rules. Values are for the side to move in `position`.
+struct Minimax {
+    position: Position,
+    cells: Vec<Cell>,
+    /// Values by the cells' owners, as a number in base 3.
+    known: Vec<Option<i32>>,
+}
 
 impl Minimax {
-    fn value(&mut self, position: Position) -> i32 {
-        if let Some(&value) = self.0.get(&position) {
-            return value;
+    fn new(position: Position) -> Self {
+        let cells: Vec<_> = position.empty_cells().collect();
+        let known = vec![None; 3_usize.pow(cells.len() as u32)];
+        Self {
+            position,
+            cells,
+            known,
         }
-        let values = position
-            .empty_cells()
-            .map(|cell| self.after(position, cell));
-        let value = values.max().unwrap_or_else(|| position.margin());
-        self.0.insert(position, value);
-        value
     }
 
-    fn after(&mut self, position: Position, cell: Cell) -> i32 {
-        -self.value(position.after(cell))
+    fn value(&mut self, ours: Set, theirs: Set, index: usize) -> i32 {
+        if let Some(value) = self.known[index] {
+            return value;
+        }
+        let moves = members(((1 << self.cells.len()) - 1) & !ours & !theirs);
+        let digit = |cell: usize| 3_usize.pow(cell as u32);
+        let value = if ours.count_ones() == theirs.count_ones() {
+            moves
+                .map(|cell| self.value(ours | 1 << cell, theirs, index + digit(cell)))
+                .max()
+        } else {
+            moves
+                .map(|cell| self.value(ours, theirs | 1 << cell, index + 2 * digit(cell)))
+                .min()
+        };
+        let value = value.unwrap_or_else(|| final_margin(&self.position, &self.cells, ours));
+        *self.known[index].insert(value)
+    }
+
+    fn best(&mut self) -> i32 {
+        self.value(0, 0, 0)
+    }
+
+    fn after(&mut self, cell: Cell) -> i32 {
+        let number = self.cells.binary_search(&cell).unwrap();
+        self.value(1 << number, 0, 3_usize.pow(number as u32))
+    }
+}
+
+fn solve(solver: &mut Solver, position: &Position) -> Outcome {
+    solver.solve(position, None, &mut |_| true)
+}
+
+#[test]
+fn values_and_best_moves_agree_with_minimax() {
+    // So small a table keeps replacing its entries.
+    let mut solver = Solver::new(1 << 10);
+    for position in positions(1, 0..=11) {
+        let mut minimax = Minimax::new(position);
+        let value = minimax.best();
+        let best: Vec<_> = position
+            .empty_cells()
+            .filter(|&cell| minimax.after(cell) == value)
+            .collect();
+        let outcome = solve(&mut solver, &position);
+        assert_eq!((outcome.lower, outcome.upper), (value, value), "{position}");
+        assert!(
+            outcome
+                .best
+                .map_or(best.is_empty(), |cell| best.contains(&cell)),
+            "{position}"
+        );
+        assert_eq!(
+            solver.best_moves(&position, outcome, &mut |_| true),
+            Some(best),
+            "{position}"
+        );
     }
 }
 
 #[test]
-fn values_and_moves_agree_with_minimax_on_every_size_and_shape() {
-    let mut random = Random(1);
+fn a_hint_is_kept_if_and_only_if_it_is_a_best_move() {
     let mut solver = Solver::new(1 << 16);
-    for side in BoardSize::MIN..=BoardSize::MAX {
-        for shape in SHAPES {
-            for empty in 0..=9 {
-                let position = random_position(&mut random, side, empty, shape);
-                let mut minimax = Minimax::default();
-                let value = minimax.value(position);
-                let outcome = solver.solve(&position, None, &mut |_| true);
-                assert_eq!((outcome.lower, outcome.upper), (value, value), "{position}");
-                let secured = outcome.best.map(|cell| minimax.after(position, cell));
-                assert_eq!(secured, (empty > 0).then_some(value), "{position}");
+    for position in positions(2, [3, 9].into_iter()) {
+        let mut minimax = Minimax::new(position);
+        let value = minimax.best();
+        for (cell, margin) in position
+            .empty_cells()
+            .zip([0, i32::MIN, i32::MAX, 7].into_iter().cycle())
+        {
+            let outcome = solver.solve(&position, Some((cell, margin)), &mut |_| true);
+            assert_eq!(minimax.after(outcome.best.unwrap()), value, "{position}");
+            assert_eq!(
+                outcome.best == Some(cell),
+                minimax.after(cell) == value,
+                "{position}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_bounds_hold_at_every_report_and_the_move_secures_the_lower() {
+    for position in positions(3, 10..=10) {
+        let mut minimax = Minimax::new(position);
+        let hint = position
+            .empty_cells()
+            .last()
+            .filter(|_| position.size().side() % 2 == 0);
+        Solver::new(1 << 16).solve(&position, hint.map(|cell| (cell, 0)), &mut |so_far| {
+            assert!(
+                minimax.after(so_far.best.unwrap()) >= so_far.lower,
+                "{position}"
+            );
+            assert!(minimax.best() <= so_far.upper, "{position}");
+            true
+        });
+    }
+}
+
+#[test]
+fn the_search_without_pairings_finds_the_same_values() {
+    let mut solver = Solver::new(1 << 20);
+    for position in positions(4, [13, 14].into_iter()) {
+        let mut plain = Solver::new(1 << 20);
+        (plain.layout, plain.scorer_fits) = (Some(Layout::new(&position)), Some(false));
+        plain.table.renew(position.empty_count());
+        assert_eq!(
+            solve(&mut solver, &position).lower,
+            solve(&mut plain, &position).lower,
+            "{position}"
+        );
+    }
+}
+
+#[test]
+fn best_play_keeps_the_value_and_reuses_the_table() {
+    let (mut kept_nodes, mut fresh_nodes) = (0, 0);
+    for mut position in positions(5, 15..=15).into_iter().step_by(3) {
+        let mut solver = Solver::new(1 << 20);
+        let mut outcome = solve(&mut solver, &position);
+        while let Some(cell) = outcome.best {
+            let value = -outcome.lower;
+            position = position.after(cell);
+            outcome = solve(&mut solver, &position);
+            assert_eq!(outcome.lower, value, "{position}");
+            kept_nodes += outcome.nodes;
+            fresh_nodes += solve(&mut Solver::new(1 << 20), &position).nodes;
+        }
+        assert_eq!(outcome.lower, position.margin());
+    }
+    assert!(kept_nodes < fresh_nodes);
+}
+
+#[test]
+fn a_solve_stopped_anywhere_leaves_the_solver_sound() {
+    let position = random_position(&mut SplitMix::new(6), 6, 17, Shape::Open);
+    let whole = solve(&mut Solver::new(1 << 20), &position);
+    assert_eq!(solve(&mut Solver::new(1 << 20), &position), whole);
+    for allowed in (0..whole.nodes / 2).step_by(whole.nodes as usize / 16) {
+        let mut solver = Solver::new(1 << 20);
+        let cut = solver.solve(&position, None, &mut |so_far| so_far.nodes < allowed);
+        assert!(!cut.is_exact() && (cut.lower..=cut.upper).contains(&whole.lower));
+        assert!(cut.nodes < allowed + 300);
+        assert_eq!(solve(&mut solver, &position).lower, whole.lower);
+    }
+}
+
+#[test]
+fn hopeless_positions_stop_when_told_with_bounds_around_the_draw() {
+    for side in [6, 8, 16] {
+        let empty_board = Position::new(BoardSize::new(side).unwrap());
+        let outcome =
+            Solver::new(1 << 16).solve(&empty_board, None, &mut |so_far| so_far.nodes < 5000);
+        assert!(outcome.lower <= 0 && 0 <= outcome.upper && outcome.nodes < 5300);
+        assert!(outcome.best.is_some());
+    }
+}
+
+#[test]
+fn the_scorer_agrees_with_flood_fill() {
+    let (mut random, mut scorer, mut keep_going) =
+        (SplitMix::new(7), Scorer::new(), |_: &Progress| true);
+    let mut largest = 0;
+    for position in positions(7, [1, 8, 9, 17, 25, 33, 41].into_iter())
+        .into_iter()
+        .step_by(5)
+    {
+        let layout = Layout::new(&position);
+        let mut meter = Meter::new(Outcome::obvious(&position), &mut keep_going);
+        if scorer.build(&layout, &mut meter).unwrap() {
+            largest = largest.max(position.empty_count());
+            let graph = Graph::new(&position, &layout);
+            for _ in 0..20 {
+                let taken = random.draw() & graph.empty;
+                let margin = final_margin(&position, &layout.cells, taken);
+                assert_eq!(
+                    scorer.view(&graph, graph.mover).margin(taken),
+                    margin,
+                    "{position}"
+                );
+                assert_eq!(
+                    scorer
+                        .view(&graph, !graph.mover)
+                        .margin(graph.empty ^ taken),
+                    -margin
+                );
             }
+        }
+    }
+    assert_eq!(largest, 41);
+}
+
+#[test]
+fn any_pairing_bounds_the_value() {
+    let (mut random, mut scorer, mut keep_going) =
+        (SplitMix::new(8), Scorer::new(), |_: &Progress| true);
+    for position in positions(8, 7..=8) {
+        let layout = Layout::new(&position);
+        let graph = Graph::new(&position, &layout);
+        let mut meter = Meter::new(Outcome::obvious(&position), &mut keep_going);
+        assert!(scorer.build(&layout, &mut meter).unwrap());
+        let mut minimax = Minimax::new(position);
+        for attacker in [Colour::Black, Colour::White] {
+            let mut cells: Vec<_> = members(graph.empty).collect();
+            random.shuffle(&mut cells);
+            let mut pairing = Pairing::new(&cells);
+            pairing.fit(graph.empty, attacker != graph.mover);
+            let mut planner = Planner {
+                attacker: scorer.view(&graph, attacker),
+                random: &mut random,
+                meter: &mut meter,
+            };
+            planner.improve(&mut pairing, i32::MIN, 20).unwrap();
+            let conceded = planner.verify(&pairing).unwrap();
+            match pairing.first_move() {
+                Some(cell) => assert!(minimax.after(layout.cells[cell]) >= -conceded, "{position}"),
+                None => assert!(minimax.best() <= conceded, "{position}"),
+            }
+            assert_eq!(pairing.first_move().is_some(), attacker != graph.mover);
         }
     }
 }

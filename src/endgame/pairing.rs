@@ -1,0 +1,104 @@
+//! Strategies that need no search: pair the empty cells, and answer each move with its partner.
+//!
+//! The side that keeps to a pairing, the *defender*, gets one cell of each pair, and the *attacker*
+//! chooses which. So the attacker's best over those 2^(n/2) endings bounds the value, in whatever
+//! order the cells are played. A defender who is to move first takes a lone cell. If one more is left
+//! over it counts as the attacker's; should the attacker take it early, the defender takes a cell of
+//! any pair, whose partner is then the one left over.
+
+use super::layout::Set;
+use super::MAX_EMPTY;
+
+/// All the empty cells in pairs, but for up to two lone ones.
+#[derive(Clone)]
+pub struct Pairing {
+    /// The pairs, and then the lone cells.
+    parts: [Set; MAX_EMPTY / 2 + 1],
+    pair_count: usize,
+    part_count: usize,
+    /// The attacker's cells in the best ending found for the attacker.
+    pub taken: Set,
+}
+
+impl Pairing {
+    /// Pairs each of `cells` with the next. The result needs to be [`fit`](Self::fit)ted.
+    pub fn new(cells: &[usize]) -> Self {
+        let mut pairing = Self {
+            parts: [0; MAX_EMPTY / 2 + 1],
+            pair_count: 0,
+            part_count: cells.len().div_ceil(2),
+            taken: 0,
+        };
+        for (rank, cell) in cells.iter().enumerate() {
+            pairing.parts[rank / 2] |= 1 << cell;
+            pairing.taken |= Set::from(rank % 2 == 0) << cell;
+        }
+        pairing
+    }
+
+    /// Adapts to a position that has only the `empty` cells left, at least one. Pairs that are whole
+    /// stay, and cells that have lost their partners are matched up.
+    pub fn fit(&mut self, empty: Set, defender_moves: bool) {
+        let (mut lone, mut pair_count) = (0, 0);
+        for index in 0..self.part_count {
+            let part = self.parts[index] & empty;
+            if part == lowest(part) {
+                lone |= part;
+            } else {
+                self.parts[pair_count] = part;
+                pair_count += 1;
+            }
+        }
+        if defender_moves && lone == 0 {
+            pair_count -= 1;
+            lone = self.parts[pair_count];
+        }
+        self.taken &= empty & !lone;
+        (self.pair_count, self.part_count) = (pair_count, pair_count);
+        let first = if defender_moves { lowest(lone) } else { 0 };
+        lone ^= first;
+        while lone != 0 {
+            let cell = lowest(lone);
+            let partner = lowest(lone ^ cell);
+            self.push(cell | partner);
+            self.pair_count += usize::from(partner != 0);
+            self.taken |= cell;
+            lone ^= cell | partner;
+        }
+        if defender_moves {
+            self.push(first);
+        }
+    }
+
+    fn push(&mut self, part: Set) {
+        self.parts[self.part_count] = part;
+        self.part_count += 1;
+    }
+
+    pub fn pairs(&self) -> &[Set] {
+        &self.parts[..self.pair_count]
+    }
+
+    /// The pairs, and then the lone cells.
+    pub fn parts(&self) -> &[Set] {
+        &self.parts[..self.part_count]
+    }
+
+    /// Exchanges two `cells`, one from each of two `parts`. Doing it again undoes it.
+    #[inline(always)]
+    pub fn exchange(&mut self, parts: [usize; 2], cells: Set) {
+        self.parts[parts[0]] ^= cells;
+        self.parts[parts[1]] ^= cells;
+    }
+
+    /// The defender's move, if the defender is to move.
+    pub fn first_move(&self) -> Option<usize> {
+        let mut lone = self.parts()[self.pair_count..].iter();
+        lone.find(|&cell| cell & self.taken == 0)
+            .map(|cell| cell.trailing_zeros() as usize)
+    }
+}
+
+fn lowest(set: Set) -> Set {
+    set & set.wrapping_neg()
+}
