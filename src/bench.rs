@@ -9,13 +9,39 @@ use crate::search::{Depth, Request, Search, Unlimited};
 
 const TABLE_BYTES: usize = 4 << 20;
 
-/// An opening, a middle and a late position of each size, from the bot's own games.
-const CASES: [(Depth, &str); 2] = [
-    (Depth(12), "....../.BB.../.WBBBW/.WWBWB/.BWWW./......"),
-    (
-        Depth(12),
-        "......../......../..B.W.../...W..../...B..../......../......../........",
-    ),
+/// An opening, a middle and a late position of four sizes, from the bot's own games.
+#[rustfmt::skip]
+const CASES: [(Depth, &str); 12] = [
+    (Depth(12), ".....W/..BB../..W.../....../....../......"),
+    (Depth(12), "....../..B.../.WBBBB/.BWWWW/..W.../......"),
+    (Depth(14), "...WW./.WBW../BBWWB./..BWWB/..WBB./.....B"),
+    (Depth(11), "......../......../......../..BWWB../....BW.B/......../......../........"),
+    (Depth(12), "..WB.B../.BWB..../.BWWBW../..BWWB../...BWWB./...WBWWW/.....BB./........"),
+    (Depth(13), "...B.W../..BWBW../.W.BWWWW/.BWWBBWB/.WBBWB.B/.B.WBBBB/..WBWWWB/......WB"),
+    (Depth(10),
+    "............/.........BB./........B.../.....WWWB.../....W..BW.../......W...../\
+     .......B..../.....BBB..../............/..W........./............/...........W"),
+    (Depth(11),
+    ".....B....../B..WWB....../..W........./.BWWB.WBBB../.BWWWWB.WB../.WBBWWWWWB.W/\
+     ....BW...WB./BWBBBBWW.WWB/...WBBBWBBW./.W....BBW.B./............/............"),
+    (Depth(12),
+    ".BBW..B..BW./BBWWWBWBBBWW/.BBBBWWWWBBW/..BWWWBWWWWW/BBBBBBBBWWWW/BWBBWBBWWBBW/\
+     BWBBBWWWBWWW/WWBBBBWWWBWW/.WBBWBWBWWBB/.WBW.WB.BBW./..W........./B..........."),
+    (Depth(10),
+    "................/.............B../.........WBB..../.........B.B..../\
+     .........B.B..../........B......W/.......BB..WW.../......BBW.BW..../\
+     ......BW..WW..../......W..W....../.........W.....B/.........W....../\
+     .........W....../................/...........W..../................"),
+    (Depth(10),
+    "................/B.............../..B.WBW.WWBWB.../.WW.W.W....B..../\
+     ..W..WWWWWWWWWW./..W.WWB........./.BWW.WB.WWW.WWB./..B..WWWB.BB.BW./\
+     ..WB.WWBBBBBBBB./.BWWBWBB......../.WBBWBB...BWBB../....BBW..B.BBBB./\
+     ..BBBWB....BWWW./...BW.WB...W..../...BBBBB..W...../................"),
+    (Depth(11),
+    ".......WB......./.BWWW..WB......./WBWBWWWWWBBW..../W.B.BBB..WWB..../\
+     WWWWWWWWWWB.BBBB/BBBWBBBBBWWBBWWW/..WBB.BWWBBWWWBW/.WBBBWBBBWWWWBBB/\
+     WBBWWBWBBW..WWWB/.WBBWBBWWWWWWBBB/BBBBBBBBWWBBBBWB/BBBWBBBWWBWWWWWW/\
+     WWWBWWBBW.W.BBBW/...WB.BBWWW.BWBB/..WBBBBWWBWWWB../..WB..BW..W.WB.."),
 ];
 
 /// Prints a line for each position, and last `NODES nodes SPEED nps`.

@@ -190,3 +190,69 @@ impl fmt::Display for LogLine<'_> {
             .try_for_each(|cell| write!(f, " {cell}"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A stopwatch that gains `tick` whenever it is read.
+    fn fake_stopwatch(tick: Duration) -> impl Fn() -> Duration {
+        let readings = std::cell::Cell::new(0);
+        move || tick * readings.replace(readings.get() + 1)
+    }
+
+    #[test]
+    fn a_game_by_a_fake_clock_takes_most_of_its_time_and_no_more() {
+        const TICK: Duration = Duration::from_millis(5);
+        let mut bot = Bot::new(&Options::default(), 10).unwrap();
+        let mut used = Duration::ZERO;
+        while !bot.is_game_over() {
+            let stopwatch = fake_stopwatch(TICK);
+            bot.answer_by(&stopwatch).unwrap();
+            used += stopwatch() - TICK;
+            let first_free = bot.position.empty_cells().next().unwrap();
+            bot.place(first_free.row() as i32, first_free.col() as i32)
+                .unwrap();
+        }
+        assert!((18_500..=19_400).contains(&used.as_millis()), "{used:?}");
+    }
+
+    #[test]
+    fn with_the_time_gone_it_answers_at_its_first_look_at_the_clock() {
+        let mut bot = Bot::new(&Options::default(), 16).unwrap();
+        bot.set_clock(Duration::from_secs(1), Duration::from_secs(2));
+        while !bot.is_game_over() {
+            let stopwatch = fake_stopwatch(Duration::from_millis(1));
+            bot.answer_by(&stopwatch).unwrap();
+            // The search, the solver, the log and the account may each read it.
+            assert!(stopwatch() <= Duration::from_millis(5));
+        }
+    }
+
+    #[test]
+    fn a_bad_move_is_refused_and_the_game_goes_on() {
+        assert_eq!(Bot::init(1, -1, -1).err(), Some(Error::Size(1)));
+        assert_eq!(Bot::init(-6, -1, -1).err(), Some(Error::Size(-6)));
+        assert_eq!(Bot::init(6, -1, 0).err(), Some(Error::OffBoard(-1, 0)));
+
+        let (mut bot, _) = Bot::init(2, 0, 0).unwrap();
+        assert_eq!(bot.reply(0, 0), Err(Error::Taken(0, 0)));
+        for (row, col) in [(2, 0), (0, 16), (-1, -1), (i32::MIN, i32::MAX)] {
+            assert_eq!(bot.reply(row, col), Err(Error::OffBoard(row, col)));
+        }
+        let free = bot.position.empty_cells().next().unwrap();
+        bot.reply(free.row() as i32, free.col() as i32).unwrap();
+        assert!(bot.is_game_over());
+    }
+
+    #[test]
+    fn a_move_that_fills_the_board_has_no_reply() {
+        let (mut bot, _) = Bot::init(2, -1, -1).unwrap();
+        let mut reply = || {
+            let free = bot.position.empty_cells().next().unwrap();
+            bot.reply(free.row() as i32, free.col() as i32)
+        };
+        assert!(reply().is_ok());
+        assert_eq!(reply(), Err(Error::GameOver));
+    }
+}

@@ -88,3 +88,53 @@ impl Clock {
 fn percent(time: Duration, percent: i32) -> Duration {
     (time / 100).saturating_mul(percent as u32)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What a referee charges for a game whose every move takes `thought(budget)`.
+    fn charged(limit_ms: u64, side: usize, thought: impl Fn(Budget) -> Duration) -> Duration {
+        let mut clock = Clock::new(Duration::from_millis(limit_ms));
+        for empty in (1..=side * side).rev().step_by(2) {
+            clock.charge(thought(clock.budget(empty, &Tunables::default())));
+        }
+        clock.used
+    }
+
+    #[test]
+    fn the_hard_bounds_keep_a_game_within_the_plan() {
+        for side in 2..=16 {
+            for limit_ms in [200, 1000, 20_000, 3_600_000] {
+                let used = charged(limit_ms, side, |budget| {
+                    budget.solver.unwrap_or(budget.search).time
+                });
+                assert!(
+                    used <= Duration::from_millis(limit_ms * 96 / 100),
+                    "{used:?} of {limit_ms} ms on {side}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn little_is_left_over_even_if_every_search_stops_at_the_soft_bound_and_solving_is_free() {
+        for side in 10..=16 {
+            let used = charged(20_000, side, |budget| budget.soft);
+            assert!(used >= Duration::from_millis(18_500), "{used:?} on {side}");
+        }
+    }
+
+    #[test]
+    fn the_referee_is_believed() {
+        let mut clock = Clock::new(Duration::from_secs(20));
+        let budget = |clock: &Clock| clock.budget(100, &Tunables::default());
+        let fresh = budget(&clock);
+        clock.correct(Duration::from_secs(20), Duration::from_secs(25));
+        assert_eq!(budget(&clock).search.time, Duration::ZERO);
+        clock.correct(Duration::from_secs(20), Duration::ZERO);
+        assert_eq!(budget(&clock), fresh);
+        clock.correct(Duration::from_millis(u64::MAX), Duration::ZERO);
+        assert!(budget(&clock).soft > fresh.soft);
+    }
+}

@@ -44,6 +44,7 @@ macro_rules! tunables {
 }
 
 tunables! {
+    // Switches, for measuring what each part is worth.
     /// Switch: 0 turns off all pruning and reductions, which leaves the minimax value
     pruning = 1 in 0..=1;
     /// Switch: killer moves
@@ -56,6 +57,8 @@ tunables! {
     table = 1 in 0..=1;
     /// Switch: the endgame solver
     solver = 1 in 0..=1;
+
+    // Search.
     /// Moves tried at any node, in tenths
     width = 30 in 10..=200;
     /// Further moves tried for each ply of depth, in tenths
@@ -86,6 +89,8 @@ tunables! {
     history_boost = 50 in 0..=95;
     /// Step of a history entry towards its limit for each ply of depth, in thousandths
     history_rate = 40 in 1..=200;
+
+    // Clock.
     /// No iteration starts after this part of a move's share of time, in percent
     soft_time = 65 in 20..=150;
     /// The search stops at this part of a move's share of time, in percent
@@ -102,236 +107,136 @@ tunables! {
     solver_reach = 2500 in 1000..=4000;
     /// Further empty cells for each doubling of its nodes, in hundredths
     solver_reach_per_doubling = 110 in 50..=200;
-    /// e
-    e_r1_l = 470 in -20000..=20000;
-    /// e
-    e_r1_e = 470 in -20000..=20000;
-    /// e
-    e_r1_free_l = 0 in -20000..=20000;
-    /// e
-    e_r1_free_e = 0 in -20000..=20000;
-    /// e
-    e_r1_spare_l = 0 in -20000..=20000;
-    /// e
-    e_r1_spare_e = 0 in -20000..=20000;
-    /// e
-    e_r1_used_l = 0 in -20000..=20000;
-    /// e
-    e_r1_used_e = 0 in -20000..=20000;
-    /// e
-    e_r2_l = 260 in -20000..=20000;
-    /// e
-    e_r2_e = 260 in -20000..=20000;
-    /// e
-    e_r2_wide_l = 50 in -20000..=20000;
-    /// e
-    e_r2_wide_e = 50 in -20000..=20000;
-    /// e
-    e_r2_free_l = 50 in -20000..=20000;
-    /// e
-    e_r2_free_e = 50 in -20000..=20000;
-    /// e
-    e_r3_l = 120 in -20000..=20000;
-    /// e
-    e_r3_e = 120 in -20000..=20000;
-    /// e
-    e_r3_free_l = 20 in -20000..=20000;
-    /// e
-    e_r3_free_e = 20 in -20000..=20000;
-    /// e
-    e_r3_far_l = 20 in -20000..=20000;
-    /// e
-    e_r3_far_e = 20 in -20000..=20000;
-    /// e
-    e_r4_l = 60 in -20000..=20000;
-    /// e
-    e_r4_e = 60 in -20000..=20000;
-    /// e
-    e_r4_far_l = 20 in -20000..=20000;
-    /// e
-    e_r4_far_e = 20 in -20000..=20000;
-    /// e
-    e_r5_l = 20 in -20000..=20000;
-    /// e
-    e_r5_e = 20 in -20000..=20000;
-    /// e
-    e_r2_shared_l = 0 in -20000..=20000;
-    /// e
-    e_r2_shared_e = 0 in -20000..=20000;
-    /// e
-    e_gate_l = 1000 in -20000..=20000;
-    /// e
-    e_gate_e = 1000 in -20000..=20000;
-    /// e
-    e_future_l = 0 in -20000..=20000;
-    /// e
-    e_future_e = 0 in -20000..=20000;
-    /// e
-    e_link_cost_l = 0 in -20000..=20000;
-    /// e
-    e_link_cost_e = 0 in -20000..=20000;
-    /// e
-    e_shared_l = 300 in -20000..=20000;
-    /// e
-    e_shared_e = 300 in -20000..=20000;
-    /// e
-    e_shared_used_l = 150 in -20000..=20000;
-    /// e
-    e_shared_used_e = 150 in -20000..=20000;
-    /// e
-    e_bridge_l = 30 in -20000..=20000;
-    /// e
-    e_bridge_e = 30 in -20000..=20000;
-    /// e
-    e_bridge_free_l = 20 in -20000..=20000;
-    /// e
-    e_bridge_free_e = 20 in -20000..=20000;
-    /// e
-    e_mid_l = 10 in -20000..=20000;
-    /// e
-    e_mid_e = 10 in -20000..=20000;
-    /// e
-    e_mid_free_l = 5 in -20000..=20000;
-    /// e
-    e_mid_free_e = 5 in -20000..=20000;
-    /// e
-    e_far_l = 5 in -20000..=20000;
-    /// e
-    e_far_e = 5 in -20000..=20000;
-    /// e
-    e_sat_l = 500 in -20000..=20000;
-    /// e
-    e_sat_e = 500 in -20000..=20000;
-    /// e
-    e_chain_l = 200 in -20000..=20000;
-    /// e
-    e_chain_e = 200 in -20000..=20000;
-    /// e
-    e_top_l = 0 in -20000..=20000;
-    /// e
-    e_top_e = 0 in -20000..=20000;
-    /// e
-    e_tempo_l = 300 in -20000..=20000;
-    /// e
-    e_tempo_e = 300 in -20000..=20000;
-    /// e
-    e_hot_l = 300 in -20000..=20000;
-    /// e
-    e_hot_e = 300 in -20000..=20000;
-    /// e
-    e_hot2_l = 100 in -20000..=20000;
-    /// e
-    e_hot2_e = 100 in -20000..=20000;
-    /// e
-    e_hot_opp_l = 1000 in -20000..=20000;
-    /// e
-    e_hot_opp_e = 1000 in -20000..=20000;
-    /// e
-    e_floor_l = 1000 in -20000..=20000;
-    /// e
-    e_floor_e = 1000 in -20000..=20000;
-    /// e
-    e_stone_stake_l = 0 in -20000..=20000;
-    /// e
-    e_stone_stake_e = 0 in -20000..=20000;
-//END
-    /// h
-    h_m_t0 = 100 in -20000..=20000;
-    /// h
-    h_m_t1 = 100 in -20000..=20000;
-    /// h
-    h_m_t2 = 100 in -20000..=20000;
-    /// h
-    h_m_t3 = 50 in -20000..=20000;
-    /// h
-    h_m_tused = -50 in -20000..=20000;
-    /// h
-    h_m_tcontact = 50 in -20000..=20000;
-    /// h
-    h_m_tcut = 0 in -20000..=20000;
-    /// h
-    h_m_n0 = 30 in -20000..=20000;
-    /// h
-    h_m_nwide = 100 in -20000..=20000;
-    /// h
-    h_m_n2 = 50 in -20000..=20000;
-    /// h
-    h_m_n3 = 50 in -20000..=20000;
-    /// h
-    h_m_ncontact = 50 in -20000..=20000;
-    /// h
-    h_m_join = 500 in -20000..=20000;
-    /// h
-    h_m_bridge = 60 in -20000..=20000;
-    /// h
-    h_m_far = 10 in -20000..=20000;
-    /// h
-    h_w_t0 = 100 in -20000..=20000;
-    /// h
-    h_w_t1 = 100 in -20000..=20000;
-    /// h
-    h_w_t2 = 100 in -20000..=20000;
-    /// h
-    h_w_t3 = 50 in -20000..=20000;
-    /// h
-    h_w_tused = -50 in -20000..=20000;
-    /// h
-    h_w_tcontact = 50 in -20000..=20000;
-    /// h
-    h_w_tcut = 0 in -20000..=20000;
-    /// h
-    h_w_n0 = 30 in -20000..=20000;
-    /// h
-    h_w_nwide = 100 in -20000..=20000;
-    /// h
-    h_w_n2 = 50 in -20000..=20000;
-    /// h
-    h_w_n3 = 50 in -20000..=20000;
-    /// h
-    h_w_ncontact = 50 in -20000..=20000;
-    /// h
-    h_w_join = 500 in -20000..=20000;
-    /// h
-    h_w_bridge = 60 in -20000..=20000;
-    /// h
-    h_w_far = 10 in -20000..=20000;
-    /// h
-    h_o1 = 100 in -20000..=20000;
-    /// h
-    h_o2 = 100 in -20000..=20000;
-    /// h
-    h_o3 = 100 in -20000..=20000;
-    /// h
-    h_o4 = 0 in -20000..=20000;
-    /// h
-    h_od = 100 in -20000..=20000;
-    /// h
-    h_omd = 100 in -20000..=20000;
-    /// h
-    h_owd = 100 in -20000..=20000;
-    /// h
-    h_omn = 0 in -20000..=20000;
-    /// h
-    h_own = 0 in -20000..=20000;
-    /// h
-    h_last1 = 1500 in -20000..=20000;
-    /// h
-    h_lastd = 1500 in -20000..=20000;
-    /// h
-    h_last2 = 1200 in -20000..=20000;
-    /// h
-    h_last3 = 1100 in -20000..=20000;
-    /// h
-    h_prev1 = 1200 in -20000..=20000;
-    /// h
-    h_prevd = 1200 in -20000..=20000;
-    /// h
-    h_prev2 = 1100 in -20000..=20000;
-    /// h
-    h_prev3 = 1000 in -20000..=20000;
-    /// h
-    h_base = 100 in -20000..=20000;
 
+    // Evaluation: what a cluster gains, in thousandths of a stone for each empty cell.
+    /// A liberty
+    ring1 = 504 in -1000..=1000;
+    /// More for a liberty that is not also the opponent's
+    ring1_quiet = 144 in -1000..=1000;
+    /// The same, added in the early game
+    ring1_quiet_early = -330 in -1000..=1000;
+    /// More for a liberty that holds a link
+    ring1_pledged = 101 in -1000..=1000;
+    /// The same, added in the early game
+    ring1_pledged_early = -368 in -1000..=1000;
+    /// A cell two steps away
+    ring2 = 199 in -1000..=1000;
+    /// More if it lies next to two liberties
+    ring2_flanked = 64 in -1000..=1000;
+    /// More if it is no liberty of the opponent
+    ring2_quiet = 29 in -1000..=1000;
+    /// More if it is a liberty of another own cluster
+    ring2_claimed = -259 in -1000..=1000;
+    /// A cell three steps away
+    ring3 = -143 in -1000..=1000;
+    /// The same, added in the early game
+    ring3_early = 307 in -1000..=1000;
+    /// More if it is no liberty of the opponent
+    ring3_quiet = 50 in -1000..=1000;
+    /// More if it is within two steps of the opponent's largest group
+    ring3_rival = -71 in -1000..=1000;
+    /// A cell four steps away, and more than two from any opposing stone
+    ring4_quiet = 100 in -1000..=1000;
+    /// A cell five steps away
+    ring5 = -330 in -1000..=1000;
+    /// The same, added in the early game
+    ring5_early = 466 in -1000..=1000;
+    /// Liberties with room behind them that win half of the outer rings, in thousandths
+    exit_need = 1661 in 1..=4000;
+    /// More of the outer rings for each hundred stones, in thousandths
+    size_drive = 418 in -4000..=4000;
+    /// More for the greatest product of a cluster's size and outer growth, in thousandths
+    leader_growth = -63 in -4000..=4000;
+    /// The same, added in the early game
+    leader_growth_early = 1114 in -4000..=4000;
+    /// More for the square of the largest cluster, in thousandths
+    leader = 35 in -1000..=1000;
+    /// The same, added in the early game
+    leader_early = -84 in -1000..=1000;
+
+    // Evaluation: the odds that two clusters join, in thousandths for each empty cell between them.
+    /// A shared liberty
+    link_shared = 219 in -4000..=4000;
+    /// The same, added in the early game
+    link_shared_early = 290 in -4000..=4000;
+    /// Instead, a shared liberty that holds another link
+    link_pledged = 348 in -4000..=4000;
+    /// More for a shared liberty that is also the opponent's
+    link_contested = 130 in -1000..=1000;
+    /// A cell one step from one cluster and two from the other
+    link_bridge = -57 in -1000..=1000;
+    /// The same, added in the early game
+    link_bridge_early = 171 in -1000..=1000;
+    /// More if it is no liberty of the opponent
+    link_bridge_quiet = 83 in -1000..=1000;
+    /// A cell two steps from both
+    link_middle = -34 in -1000..=1000;
+    /// The same, added in the early game
+    link_middle_early = 78 in -1000..=1000;
+    /// A cell two steps from one and three from the other
+    link_far = 7 in -1000..=1000;
+    /// How fast the chance levels off as the odds grow, in thousandths
+    link_saturation = 804 in 0..=4000;
+    /// The part of a join through a third cluster that counts, in thousandths
+    link_chain = 271 in -1000..=1000;
+
+    // Evaluation: the worth of having the move, in thousandths.
+    /// Points for each stone of the two largest clusters
+    tempo = -540 in -4000..=4000;
+    /// The same, added in the early game
+    tempo_early = 2239 in -4000..=4000;
+    /// The part of the most urgent link's stake that goes to the side to move
+    urgency = 1172 in -4000..=4000;
+    /// The stake that is not urgent, for each stone of the two largest clusters
+    urgency_floor = 12 in -4000..=4000;
+    /// The same, added in the early game
+    urgency_floor_early = 1815 in -8000..=8000;
+    /// The urgency of a cut, where that of a join is 1000
+    urgency_cut = 958 in -4000..=4000;
+    /// The same, added in the early game
+    urgency_cut_early = -184 in -4000..=4000;
+
+    // Heat: how much a cell matters, for each stone of a cluster near it.
+    /// Next to the cluster
+    heat_touch = 115 in -1000..=1000;
+    /// More if a stone there gains a new liberty
+    heat_fresh1 = 99 in -1000..=1000;
+    /// More again for a second
+    heat_fresh2 = 106 in -1000..=1000;
+    /// More again for a third
+    heat_fresh3 = 130 in -1000..=1000;
+    /// More if the cell holds a link
+    heat_pledged = 77 in -1000..=1000;
+    /// Two steps from the cluster
+    heat_near = 71 in -1000..=1000;
+    /// More for the side to move, if a stone there is linked
+    heat_near_flanked = 32 in -1000..=1000;
+    /// More for the side to move, if a stone there gains two new liberties
+    heat_near_fresh = 42 in -1000..=1000;
+    /// The heat of the opponent's clusters, where that of the own is 1000
+    heat_blocking = 820 in 0..=2000;
+    /// For each four points at stake, a liberty that two clusters share
+    heat_join = 198 in -1000..=1000;
+    /// For each four points at stake, a cell one step from one cluster and two from the other
+    heat_bridge = 79 in -1000..=1000;
+    /// Any empty cell, whatever is near
+    heat_base = 1520 in 1..=8000;
+
+    // Heat: factors, as thousandths added to one.
+    /// Three empty neighbours
+    heat_open3 = 144 in 0..=2000;
+    /// More for a fourth
+    heat_open4 = 1025 in 0..=2000;
+    /// A diagonal neighbour that has four
+    heat_open_corner = 204 in 0..=2000;
+    /// Next to an opposing stone
+    heat_contact = 115 in 0..=2000;
+    /// One of the eight cells around the last move
+    heat_last = 251 in 0..=2000;
+    /// One of the twelve cells around those
+    heat_last_wide = 121 in 0..=2000;
+    /// One of the eight cells around the move before
+    heat_previous = 114 in 0..=2000;
 }
 
 /// Why a tunable could not be set.

@@ -9,14 +9,26 @@ pub struct Cluster {
     /// The empty cells one, two and three steps away.
     pub rings: [Bitboard; 3],
     pub stones: i32,
-    pub links: i32,
-    /// Its expected final size.
-    pub mass: f32,
-    pub pull: f32,
+    /// Its expected final size, if it joins no other cluster.
+    pub size: f32,
+    /// The stones that it expects from joining others.
+    pub recruits: f32,
+}
+
+impl Cluster {
+    #[inline(always)]
+    pub fn rings<B: Bits>(&self) -> [B; 3] {
+        [
+            self.rings[0].into(),
+            self.rings[1].into(),
+            self.rings[2].into(),
+        ]
+    }
 }
 
 /// The clusters of one colour.
 pub struct Clusters {
+    /// The first holds the largest group that can still grow.
     pub list: Vec<Cluster>,
     /// The liberties of all of them.
     pub liberties: Bitboard,
@@ -36,7 +48,8 @@ impl Clusters {
         }
     }
 
-    /// Sorts `groups` into clusters. Earlier groups have the first claim to a liberty.
+    /// Sorts `groups` into clusters, and fills in their stones and first rings.
+    /// Earlier groups have the first claim to a liberty.
     #[inline(always)]
     pub fn gather<B: Bits>(&mut self, groups: &[Group], empty: B) {
         self.list.clear();
@@ -44,11 +57,11 @@ impl Clusters {
         let mut all_liberties = B::from(Bitboard::EMPTY);
         let mut pledged = all_liberties;
         for group in groups {
-            let liberties = empty & group.halo.into();
-            if !liberties.meets(empty) {
+            if !empty.meets(group.halo.into()) {
                 self.enclosed_points += group.size * group.size;
                 continue;
             }
+            let liberties = empty & group.halo.into();
             let mut cluster = Cluster {
                 stones: group.size,
                 ..Cluster::default()
@@ -76,8 +89,8 @@ impl Clusters {
                 other += 1;
                 continue;
             }
-            let is_tight = shared.count() == 2;
-            if is_tight {
+            // With three or more, no one of them is needed.
+            if shared.count() == 2 {
                 *pledged = *pledged | shared;
             }
             let absorbed = self.list.swap_remove(current.max(other));
@@ -86,7 +99,6 @@ impl Clusters {
             let liberties = B::from(kept.rings[0]) | absorbed.rings[0].into();
             kept.rings[0] = liberties.into();
             kept.stones += absorbed.stones;
-            kept.links += absorbed.links + i32::from(is_tight);
             free = liberties - *pledged;
             other = 0;
         }

@@ -29,6 +29,9 @@ pub trait Bits:
     /// The sum of each set's count times its weight.
     fn weigh<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> i32;
 
+    /// For each cell, the sum of the weights of the sets that it is in.
+    fn spread<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> [i16; Cell::COUNT];
+
     /// The set and every cell that shares an edge with it.
     #[inline(always)]
     fn grown(self) -> Self {
@@ -83,10 +86,12 @@ impl Bitboard {
         self.0[cell.index() / 64] >> (cell.index() % 64) & 1 != 0
     }
 
-    /// One row, with column 0 in the lowest bit.
+    /// The lowest cell of a set that is not empty, found without a branch.
     #[inline(always)]
-    pub fn row(&self, row: usize) -> u16 {
-        (self.0[row / 4] >> (row % 4 * 16)) as u16
+    pub fn first(&self) -> Cell {
+        let filled = (0..4).fold(0u32, |filled, at| filled | u32::from(self.0[at] != 0) << at);
+        let at = filled.trailing_zeros() as usize % 4;
+        Cell::from_index((at * 64) as u8 | self.0[at].trailing_zeros() as u8)
     }
 
     /// The connected parts of the set.
@@ -139,6 +144,34 @@ impl Bits for Bitboard {
         (0..N)
             .map(|i| sets[i].count() as i32 * i32::from(weights[i]))
             .sum()
+    }
+
+    #[inline(always)]
+    fn spread<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> [i16; Cell::COUNT] {
+        /// For each byte, its bits widened to masks.
+        static MASKS: [[i16; 8]; 256] = {
+            let mut masks = [[0; 8]; 256];
+            let mut at = 0;
+            while at < 8 * 256 {
+                masks[at / 8][at % 8] = -((at as i16 / 8) >> (at % 8) & 1);
+                at += 1;
+            }
+            masks
+        };
+        let mut sums = [0i16; Cell::COUNT];
+        for (set, weight) in sets.iter().zip(weights) {
+            let bytes = set.0.map(u64::to_le_bytes);
+            for (eight, &byte) in sums
+                .as_chunks_mut::<8>()
+                .0
+                .iter_mut()
+                .zip(bytes.as_flattened())
+            {
+                let masks = &MASKS[usize::from(byte)];
+                *eight = std::array::from_fn(|bit| eight[bit].wrapping_add(masks[bit] & weight));
+            }
+        }
+        sums
     }
 
     #[inline(always)]

@@ -49,7 +49,7 @@ mod avx2 {
     use std::mem::transmute;
     use std::ops::{BitAnd, BitOr, Sub};
 
-    use super::{Bitboard, Bits};
+    use crate::game::{Bitboard, Bits, Cell};
 
     pub fn is_supported() -> bool {
         is_x86_feature_detected!("avx2")
@@ -60,6 +60,7 @@ mod avx2 {
 
     /// One row in each 16-bit lane.
     #[derive(Clone, Copy)]
+    #[repr(transparent)]
     pub struct Avx2(__m256i);
 
     impl Avx2 {
@@ -135,6 +136,26 @@ mod avx2 {
                 _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
             }
         }
+
+        #[inline(always)]
+        fn spread<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> [i16; Cell::COUNT] {
+            unsafe {
+                let columns = transmute::<[u16; 16], __m256i>(std::array::from_fn(|col| 1 << col));
+                let mut sums = [_mm256_setzero_si256(); 16];
+                for (row, sum) in sums.iter_mut().enumerate() {
+                    for i in 0..N {
+                        let rows = transmute::<&Self, &[i16; 16]>(&sets[i]);
+                        let bits = _mm256_and_si256(_mm256_set1_epi16(rows[row]), columns);
+                        let inside = _mm256_cmpeq_epi16(bits, columns);
+                        *sum = _mm256_add_epi16(
+                            *sum,
+                            _mm256_and_si256(inside, _mm256_set1_epi16(weights[i])),
+                        );
+                    }
+                }
+                transmute::<[__m256i; 16], [i16; Cell::COUNT]>(sums)
+            }
+        }
     }
 
     impl From<Bitboard> for Avx2 {
@@ -188,7 +209,7 @@ mod tests {
     struct EveryOperation(Bitboard, Bitboard);
 
     impl Job for EveryOperation {
-        type Output = ([Bitboard; 9], u32, bool, i32);
+        type Output = ([Bitboard; 9], u32, bool, i32, [i16; Cell::COUNT]);
 
         fn run<B: Bits>(self) -> Self::Output {
             let (a, b) = (B::from(self.0), B::from(self.1));
@@ -209,6 +230,7 @@ mod tests {
                 a.count(),
                 a.meets(b),
                 B::weigh([a, b], &[i16::MAX, -7]),
+                B::spread([a, b], &[1000, -7]),
             )
         }
     }

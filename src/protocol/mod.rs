@@ -108,3 +108,6 @@ fn play(options: &Options, input: impl BufRead, mut output: impl Write) -> Resul
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests;

@@ -66,9 +66,7 @@ impl Search {
     fn list_root_moves<B: Bits>(&mut self, request: &Request) {
         let score = self.evaluator.evaluate::<B>(&self.board);
         self.pruning.tempo = self.evaluator.tempo();
-        let mut heat = [0.0; crate::game::Cell::COUNT];
-        self.heat
-            .map::<B>(&self.evaluator, &self.board, request.recent, &mut heat);
+        let heat = self.evaluator.heat::<B>(&self.board, request.recent);
         self.root_moves.clear();
         self.root_moves
             .extend(request.position.empty_cells().map(|cell| RootMove {

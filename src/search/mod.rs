@@ -12,7 +12,7 @@ mod tests;
 
 pub use depth::Depth;
 
-use crate::eval::{Evaluator, Heat, Score};
+use crate::eval::{Evaluator, Score};
 use crate::game::{Board, Cell, Instructions, Position, SplitMix, MAX_PLY};
 use crate::tunables::Tunables;
 use deepening::Deepening;
@@ -92,7 +92,6 @@ impl Monitor for Unlimited {
 pub struct Search {
     board: Board,
     evaluator: Evaluator,
-    heat: Heat,
     table: Option<Table>,
     experience: Experience,
     pruning: Pruning,
@@ -108,7 +107,6 @@ impl Search {
         Self {
             board: Board::new(),
             evaluator: Evaluator::new(tunables),
-            heat: Heat::new(tunables),
             table: (tunables.table == 1).then(|| Table::new(table_bytes)),
             experience: Experience::new(tunables),
             pruning: Pruning::new(tunables),

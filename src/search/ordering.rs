@@ -1,6 +1,7 @@
 //! The order in which moves are tried: by heat, raised for moves that have refuted others.
 
 use super::Depth;
+use crate::eval::CellMap;
 use crate::game::{Bitboard, Cell, MAX_PLY};
 use crate::tunables::Tunables;
 
@@ -71,7 +72,7 @@ impl Experience {
 
     /// Turns the cells' heat into their priority.
     #[inline(always)]
-    pub fn adjust(&self, ply: usize, last: Option<Cell>, heat: &mut [f32; Cell::COUNT]) {
+    pub fn adjust(&self, ply: usize, last: Option<Cell>, heat: &mut CellMap) {
         for (heat, history) in heat.iter_mut().zip(&self.history[ply % 2]) {
             *heat *= 1.0 + self.history_boost * history;
         }
@@ -104,7 +105,7 @@ pub struct Queue {
 impl Queue {
     /// The cells whose priority is above zero.
     #[inline(always)]
-    pub fn new(priorities: &[f32; Cell::COUNT]) -> Self {
+    pub fn new(priorities: &CellMap) -> Self {
         let mut keys = [0; Cell::COUNT];
         for (index, (key, priority)) in keys.iter_mut().zip(priorities).enumerate() {
             *key = priority.to_bits() as i32 & !0xff | index as i32;

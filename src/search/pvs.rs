@@ -222,12 +222,7 @@ impl Search {
     /// All moves but `tried`, by priority.
     #[inline(always)]
     pub(super) fn queue<B: Bits>(&mut self, node: Node, tried: Option<Cell>) -> Queue {
-        if self.evaluator.key != self.board.key() {
-            self.evaluator.evaluate::<B>(&self.board);
-        }
-        let mut priorities = [0.0; Cell::COUNT];
-        self.heat
-            .map::<B>(&self.evaluator, &self.board, node.recent, &mut priorities);
+        let mut priorities = self.evaluator.heat::<B>(&self.board, node.recent);
         self.experience
             .adjust(node.ply, node.recent[0], &mut priorities);
         let mut queue = Queue::new(&priorities);
