@@ -1,6 +1,9 @@
 //! The command line. Only this module uses crates other than `log`.
 
+mod analyse;
 mod bot_args;
+mod positions;
+mod solve;
 mod tunables;
 
 use std::ffi::OsString;
@@ -27,6 +30,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print the exact value and a best move of each position
+    Solve(solve::SolveArgs),
+    /// Show the best moves of a position as the search deepens
+    Analyse(analyse::AnalyseArgs),
     /// Search fixed positions, and print the nodes and the speed
     Bench {
         /// Do without AVX2 and hardware popcount
@@ -56,6 +63,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
 fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         None => return Ok(protocol::serve(&cli.bot.options()?)),
+        Some(Command::Solve(args)) => args.run()?,
+        Some(Command::Analyse(args)) => args.run()?,
         Some(Command::Bench { portable }) => {
             let instructions = if portable {
                 Instructions::Portable
