@@ -45,7 +45,7 @@ impl Cell {
 
     /// The cell at `row` and `col`, counted from 0, if the largest board has one.
     pub fn new(row: usize, col: usize) -> Option<Self> {
-        (row < BoardSize::MAX && col < BoardSize::MAX).then(|| Self((row << 4 | col) as u8))
+        (row < BoardSize::MAX && col < BoardSize::MAX).then_some(Self((row << 4 | col) as u8))
     }
 
     /// The row, from 0 at the top.

@@ -65,7 +65,7 @@ impl Search {
     #[inline(always)]
     fn visit<B: Bits>(&mut self, node: Node, monitor: &mut dyn Monitor) -> Result<Score, Stopped> {
         self.nodes += 1;
-        if self.nodes % POLL_INTERVAL == 0 && !monitor.keep_going(self.nodes) {
+        if self.nodes.is_multiple_of(POLL_INTERVAL) && !monitor.keep_going(self.nodes) {
             return Err(Stopped);
         }
         self.lines[node.ply].clear();
