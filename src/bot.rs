@@ -58,7 +58,7 @@ impl Bot {
     /// Starts a contest game on an `n`×`n` board, and gives the bot and its first move.
     /// `row` and `col` are the opponent's first move, or both -1 if the bot is to start.
     pub fn init(n: i32, row: i32, col: i32) -> Result<(Self, (i32, i32)), Error> {
-        Self::init_with(&Options::default(), n, row, col)
+        Self::init_with(&crate::options::submitted(), n, row, col)
     }
 
     /// [`Self::init`], with other settings than the contest's.

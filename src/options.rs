@@ -43,3 +43,8 @@ impl Default for Options {
         }
     }
 }
+
+/// The settings where no flags can be given. `scripts/bundle` writes its own into this body.
+pub(crate) fn submitted() -> Options {
+    Options::default()
+}

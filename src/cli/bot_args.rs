@@ -82,4 +82,37 @@ impl BotArgs {
         }
         Ok(options)
     }
+
+    /// Rust statements that turn a default `options` into [`Self::options`], for `scripts/bundle`.
+    pub fn statements(&self) -> Result<Vec<String>, TunableError> {
+        let defaults = fields_as_source(Options::default());
+        let assignments = fields_as_source(self.options()?)
+            .into_iter()
+            .filter(|field| !defaults.contains(field))
+            .map(|field| format!("options.{field};"));
+        let settings = self.set.iter().map(|(name, value)| {
+            format!(r#"options.set({name:?}, {value}).expect("checked when bundled");"#)
+        });
+        Ok(assignments.chain(settings).collect())
+    }
+}
+
+/// `FIELD = VALUE` for each option, as it would be written in `options.rs`.
+fn fields_as_source(options: Options) -> Vec<String> {
+    // No `..` here: a new option does not compile until it is listed, so none can go unbaked.
+    let Options {
+        time,
+        nodes,
+        depth,
+        hash_mb,
+        seed,
+        tunables: _,
+    } = options;
+    vec![
+        format!("time = Duration::from_millis({})", time.as_millis()),
+        format!("nodes = {nodes:?}"),
+        format!("depth = {depth:?}"),
+        format!("hash_mb = {hash_mb}"),
+        format!("seed = {seed}"),
+    ]
 }
