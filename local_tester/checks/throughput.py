@@ -31,10 +31,14 @@ def compare(player: str, tester: str, referee: str, sizes: str) -> None:
         "referee": [sys.executable, referee, *match],
     }
     games = 2 * PAIRS * len(sizes.split(","))
-    rounds = [[measure(command) for command in commands.values()] for _ in range(ROUNDS)]
+    rounds = [
+        [measure(command) for command in commands.values()] for _ in range(ROUNDS)
+    ]
     best = [[min(times) for times in zip(*runs)] for runs in zip(*rounds)]
     for name, (wall, cpu) in zip(commands, best):
-        print(f"  {name}: {games / wall:.0f} games a second, {1000 * cpu / games:.2f} ms of CPU each")
+        print(
+            f"  {name}: {games / wall:.0f} games a second, {1000 * cpu / games:.2f} ms of CPU each"
+        )
     wall_ratio, cpu_ratio = (theirs / ours for ours, theirs in zip(*best))
     print(f"  ratio: {wall_ratio:.2f} on the wall, {cpu_ratio:.2f} in CPU")
 

@@ -27,8 +27,8 @@ def main(first: str, second: str, *options: str) -> int:
         "ranks": [int(margin < 0) for margin in margins],
         "errors": [int(bool(causes)) for causes in pair["forfeits"]],
         "test_data": {"size": size, "seed": seed},
-        # As text, because psyleague would cut a number down to an integer.
-        "player_data": [{"margin": f"{margin:.6f}"} for margin in margins],
+        # psyleague cuts these numbers down to integers.
+        "player_data": [{"margin_10k": round(10_000 * margin)} for margin in margins],
     }
     print(json.dumps(result))
     return 0
