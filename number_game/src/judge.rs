@@ -2,29 +2,26 @@
 
 use std::io::{self, BufWriter, Read, Write};
 
+use crate::mask::Mask;
 use crate::position::{LARGEST_ALLOWED, Position, PositionError};
-use crate::solver::{OutOfMemory, Solver, winning_moves};
+use crate::solver::{OutOfMemory, Progress, Solver};
 use crate::words::{CUT_OFF, Words};
 use crate::{LEAST_MOVE, Number};
 
 const LARGEST_COUNT: usize = LARGEST_ALLOWED - LEAST_MOVE + 1;
 
-/// Why [`answer_cases`] stopped early.
+/// Why [`answer_cases`] stopped early. It names the bad case, and its source gives the cause.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum JudgeError {
-    /// The case with this number, counting from 1, has no answer.
+#[error(transparent)]
+pub struct JudgeError(Stop);
+
+#[derive(Debug, thiserror::Error)]
+enum Stop {
     #[error("case {0}")]
-    Case(u64, #[source] CaseError),
-    /// The output failed.
+    Case(u64, #[source] Cause),
     #[error("cannot write the answers")]
     Write(#[from] io::Error),
 }
-
-/// Why a case has no answer. Its message names the cause.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct CaseError(Cause);
 
 #[derive(Debug, thiserror::Error)]
 enum Cause {
@@ -58,29 +55,38 @@ pub fn answer_cases(input: impl Read, output: impl Write) -> Result<(), JudgeErr
     let mut words = Words::new(input);
     let mut output = BufWriter::new(output);
     let outcome = answer_each(&mut words, &mut output);
-    output.flush()?;
-    outcome
+    let flushed = output.flush().map_err(Stop::Write);
+    flushed.and(outcome).map_err(JudgeError)
 }
 
-fn answer_each(words: &mut Words<impl Read>, output: &mut impl Write) -> Result<(), JudgeError> {
+fn answer_each(words: &mut Words<impl Read>, output: &mut impl Write) -> Result<(), Stop> {
     // The game has only a few thousand positions, so one table serves every case.
-    let mut solver = Solver::<1, _>::new(usize::MAX, |_| {});
+    let mut solver = Solver::new(usize::MAX, |_| {});
     for case in 1.. {
-        let in_case = |cause| JudgeError::Case(case, CaseError(cause));
+        let in_case = |cause| Stop::Case(case, cause);
         let Some(position) = read_case(words).map_err(in_case)? else {
             break;
         };
-        let moves: Result<Vec<_>, _> = winning_moves(&mut solver, position.0.resize()).collect();
-        write_answer(
-            output,
-            case,
-            &moves.map_err(Cause::Memory).map_err(in_case)?,
-        )?;
+        let moves = solve(&mut solver, position.0.resize()).map_err(in_case)?;
+        write_answer(output, case, &moves)?;
         if words.is_drained() {
             output.flush()?;
         }
     }
     Ok(())
+}
+
+fn solve(
+    solver: &mut Solver<1, impl FnMut(Progress)>,
+    position: Mask<1>,
+) -> Result<Vec<Number>, Cause> {
+    let mut moves = Vec::new();
+    for candidate in position.moves() {
+        if solver.wins(position, candidate)? {
+            moves.push(candidate);
+        }
+    }
+    Ok(moves)
 }
 
 fn read_case(words: &mut Words<impl Read>) -> Result<Option<Position>, Cause> {
@@ -118,9 +124,9 @@ fn write_answer(output: &mut impl Write, case: u64, moves: &[Number]) -> io::Res
         write!(output, "There's no winning move.")?;
     } else {
         write!(output, "The winning moves are:")?;
-        moves
-            .iter()
-            .try_for_each(|number| write!(output, " {number}"))?;
+        for number in moves {
+            write!(output, " {number}")?;
+        }
     }
     write!(output, "\n\n")
 }

@@ -19,7 +19,7 @@ mod solver;
 mod table;
 mod words;
 
-pub use judge::{CaseError, JudgeError, answer_cases};
+pub use judge::{JudgeError, answer_cases};
 pub use position::{Position, PositionError};
 pub use solver::{OutOfMemory, Progress};
 

@@ -30,7 +30,7 @@ enum Command {
 #[derive(Args)]
 struct Sylver {
     /// The numbers named so far; they must leave no number above 1023 open
-    #[arg(required = true, allow_negative_numbers = true)]
+    #[arg(required = true, allow_negative_numbers = true, value_parser = parse_move)]
     named: Vec<Number>,
     /// Stop at the least winning move
     #[arg(long)]
@@ -38,6 +38,11 @@ struct Sylver {
     /// The most memory for the table of lost positions, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = value_parser!(u32).range(1..))]
     memory_mb: u32,
+}
+
+fn parse_move(word: &str) -> Result<Number, String> {
+    word.parse()
+        .map_err(|_| format!("a move is a whole number from 2 to {}", Number::MAX))
 }
 
 fn main() -> ExitCode {
@@ -79,7 +84,7 @@ fn sylver(options: &Sylver) -> Result<()> {
         match found {
             Ok(number) => moves.push(number),
             Err(error) => bail!(
-                "{error}, with --memory-mb {} (winning moves so far: {})",
+                "{error}, with --memory-mb {} (winning moves found so far: {})",
                 options.memory_mb,
                 list(&moves)
             ),

@@ -1,7 +1,7 @@
 //! Positions of either game, checked as they are made.
 
 use crate::mask::{Mask, WORD_BITS};
-use crate::solver::{OutOfMemory, Progress, Solver, winning_moves};
+use crate::solver::{OutOfMemory, Progress, Solver};
 use crate::{LEAST_MOVE, Number};
 
 /// The largest move of the Number Game.
@@ -38,8 +38,8 @@ pub enum PositionError {
     /// An allowed number is listed twice.
     #[error("{0} is repeated")]
     Repeated(Number),
-    /// These two numbers are gone, yet their sum is allowed.
-    #[error("no game can reach this position: {sum} is allowed, but is {0} + {1}, which are gone", sum = .0 + .1)]
+    /// These two numbers are forbidden, yet their sum is allowed.
+    #[error("no game can reach this position: {sum} is allowed, though it is {0} + {1}, a sum of forbidden numbers", sum = .0 + .1)]
     Unreachable(Number, Number),
 }
 
@@ -59,7 +59,7 @@ impl Position {
             Some(1) => {}
             Some(factor) => return Err(PositionError::CommonFactor(factor)),
         }
-        // If the upper half is closed, that run is long enough to close all that follows.
+        // A closed upper half is a run as long as its least number, so all that follows is closed.
         let start = Mask::<{ 2 * MAX_WORDS }>::start();
         let closed = named
             .iter()
@@ -121,6 +121,6 @@ impl Position {
         report: impl FnMut(Progress) + 'a,
     ) -> Moves<'a> {
         let solver = Solver::<WORDS, _>::new(memory_limit, report);
-        Box::new(winning_moves(solver, self.0.resize()))
+        Box::new(solver.winning_moves(self.0.resize()))
     }
 }

@@ -1,9 +1,7 @@
 //! The memoised search behind both games.
 //!
-//! Only lost positions are remembered. They are about one in ten, so their table stays in the
-//! processor's cache for longer, and a won position is known again by its lost child.
-
-use std::borrow::BorrowMut;
+//! Only lost positions are remembered. They are few, so their table stays in the processor's
+//! cache for longer, and a won position is known again by its lost child.
 
 use crate::mask::Mask;
 use crate::table::{Full, Table};
@@ -58,20 +56,6 @@ pub struct Solver<const WORDS: usize, Report> {
     report: Report,
 }
 
-/// The winning moves of `position`, ascending and lazily, up to the first error.
-pub fn winning_moves<const WORDS: usize, Report: FnMut(Progress)>(
-    mut solver: impl BorrowMut<Solver<WORDS, Report>>,
-    position: Mask<WORDS>,
-) -> impl Iterator<Item = Result<Number, OutOfMemory>> {
-    let mut failed = false;
-    let verdicts = position.moves().map_while(move |candidate| {
-        let wins = (!failed).then(|| solver.borrow_mut().wins(position, candidate))?;
-        failed = wins.is_err();
-        Some(wins.map(|wins| wins.then_some(candidate)))
-    });
-    verdicts.filter_map(Result::transpose)
-}
-
 impl<const WORDS: usize, Report: FnMut(Progress)> Solver<WORDS, Report> {
     pub fn new(memory_limit: usize, report: Report) -> Self {
         Self {
@@ -81,8 +65,22 @@ impl<const WORDS: usize, Report: FnMut(Progress)> Solver<WORDS, Report> {
         }
     }
 
+    /// The winning moves of `position`, ascending and lazily, up to the first error.
+    pub fn winning_moves(
+        mut self,
+        position: Mask<WORDS>,
+    ) -> impl Iterator<Item = Result<Number, OutOfMemory>> {
+        let mut failed = false;
+        let verdicts = position.moves().map_while(move |candidate| {
+            let wins = (!failed).then(|| self.wins(position, candidate))?;
+            failed = wins.is_err();
+            Some(wins.map(|wins| wins.then_some(candidate)))
+        });
+        verdicts.filter_map(Result::transpose)
+    }
+
     /// Whether naming `candidate` wins from `position`.
-    fn wins(&mut self, position: Mask<WORDS>, candidate: Number) -> Result<bool, OutOfMemory> {
+    pub fn wins(&mut self, position: Mask<WORDS>, candidate: Number) -> Result<bool, OutOfMemory> {
         self.candidate = candidate;
         let child = position.after(candidate);
         Ok(self.lost.contains(child) || self.reply(child, candidate, &[])?.is_none())

@@ -81,11 +81,12 @@ fn refusals_name_their_cause() {
         ("sylver 16", "common factor 16"),
         ("sylver 1 5", "1 is not a move"),
         ("sylver 5 six", "'six'"),
+        ("sylver -5 6", "a move is a whole number from 2"),
         ("sylver 100 101", "above 1023"),
         ("sylver 3 500 --memory-mb 0", "--memory-mb"),
         (
             "sylver 17 24 39 --memory-mb 1",
-            "with --memory-mb 1 (winning moves so far: 11",
+            "with --memory-mb 1 (winning moves found so far: 11",
         ),
         ("no-such-file", "cannot open no-such-file"),
     ] {

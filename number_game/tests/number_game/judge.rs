@@ -67,6 +67,12 @@ fn a_bad_case_is_named_after_the_answers_before_it() {
 }
 
 #[test]
+fn a_full_output_is_reported() {
+    let error = answer_cases("1 2 0".as_bytes(), &mut [0; 8][..]).unwrap_err();
+    assert_eq!(error.to_string(), "cannot write the answers");
+}
+
+#[test]
 fn an_endless_word_is_refused() {
     for byte in [0, b'0', b'7', 0xff] {
         let error = run(io::repeat(byte)).1.unwrap();
