@@ -60,33 +60,31 @@ tunables! {
 
     // Search.
     /// Moves tried at any node, in tenths
-    width = 30 in 10..=200;
+    width = 41 in 10..=200;
     /// Further moves tried for each ply of depth, in tenths
-    width_per_ply = 15 in 0..=80;
+    width_per_ply = 11 in 0..=80;
     /// Moves tried at the root, beyond those of another node
-    root_width = 10 in 0..=60;
+    root_width = 5 in 0..=60;
     /// Reduction for each doubling of a move's place in the order, in hundredths of a ply
-    late_reduction = 50 in 0..=200;
+    late_reduction = 58 in 0..=200;
     /// Reduction for each halving of a move's priority, in hundredths of a ply
-    cold_reduction = 50 in 0..=300;
+    cold_reduction = 34 in 0..=300;
     /// A move is skipped once its priority has halved this often, in hundredths
-    cold_limit = 150 in 20..=800;
+    cold_limit = 152 in 20..=800;
     /// Further halvings allowed for each ply of depth, in hundredths
     cold_limit_per_ply = 50 in 0..=300;
     /// Reduction of the search after a pass, in plies
     null_reduction = 3 in 1..=5;
     /// Lead over beta that ends a shallow search, for each ply, in percent of a tempo
-    standing_margin = 60 in 0..=500;
+    standing_margin = 29 in 0..=500;
     /// Deficit below alpha that ends a shallow search, for each ply, in percent of a tempo
-    futility_margin = 300 in 0..=1000;
+    futility_margin = 269 in 0..=1000;
     /// Half the width of the first window at the root, in percent of a tempo
-    aspiration = 50 in 5..=1000;
+    aspiration = 55 in 5..=1000;
     /// Priority of a killer, in percent
-    killer_boost = 150 in 100..=500;
-    /// Priority of the counter-move, in percent
-    counter_boost = 150 in 100..=500;
+    killer_boost = 164 in 100..=500;
     /// Most that history adds to or takes from a priority, in percent
-    history_boost = 50 in 0..=95;
+    history_boost = 92 in 0..=95;
     /// Step of a history entry towards its limit for each ply of depth, in thousandths
     history_rate = 40 in 1..=200;
 
@@ -110,25 +108,25 @@ tunables! {
 
     // Evaluation: what a cluster gains, in thousandths of a stone for each empty cell.
     /// A liberty
-    ring1 = 504 in -1000..=1000;
+    ring1 = 506 in -1000..=1000;
     /// More for a liberty that is not also the opponent's
-    ring1_quiet = 144 in -1000..=1000;
+    ring1_quiet = 81 in -1000..=1000;
     /// The same, added in the early game
     ring1_quiet_early = -330 in -1000..=1000;
     /// More for a liberty that holds a link
-    ring1_pledged = 101 in -1000..=1000;
+    ring1_pledged = 98 in -1000..=1000;
     /// The same, added in the early game
     ring1_pledged_early = -368 in -1000..=1000;
     /// A cell two steps away
-    ring2 = 199 in -1000..=1000;
+    ring2 = 295 in -1000..=1000;
     /// More if it lies next to two liberties
-    ring2_flanked = 64 in -1000..=1000;
+    ring2_flanked = 141 in -1000..=1000;
     /// More if it is no liberty of the opponent
     ring2_quiet = 29 in -1000..=1000;
     /// More if it is a liberty of another own cluster
     ring2_claimed = -259 in -1000..=1000;
     /// A cell three steps away
-    ring3 = -143 in -1000..=1000;
+    ring3 = -74 in -1000..=1000;
     /// The same, added in the early game
     ring3_early = 307 in -1000..=1000;
     /// More if it is no liberty of the opponent
@@ -136,41 +134,41 @@ tunables! {
     /// More if it is within two steps of the opponent's largest group
     ring3_rival = -71 in -1000..=1000;
     /// A cell four steps away, and more than two from any opposing stone
-    ring4_quiet = 100 in -1000..=1000;
+    ring4_quiet = 112 in -1000..=1000;
     /// A cell five steps away
-    ring5 = -330 in -1000..=1000;
+    ring5 = -288 in -1000..=1000;
     /// The same, added in the early game
     ring5_early = 466 in -1000..=1000;
     /// Liberties with room behind them that win half of the outer rings, in thousandths
-    exit_need = 1661 in 1..=4000;
+    exit_need = 3006 in 1..=4000;
     /// More of the outer rings for each hundred stones, in thousandths
     size_drive = 418 in -4000..=4000;
     /// More for the greatest product of a cluster's size and outer growth, in thousandths
     leader_growth = -63 in -4000..=4000;
     /// The same, added in the early game
-    leader_growth_early = 1114 in -4000..=4000;
+    leader_growth_early = 1108 in -4000..=4000;
     /// More for the square of the largest cluster, in thousandths
-    leader = 35 in -1000..=1000;
+    leader = 55 in -1000..=1000;
     /// The same, added in the early game
     leader_early = -84 in -1000..=1000;
 
     // Evaluation: the odds that two clusters join, in thousandths for each empty cell between them.
     /// A shared liberty
-    link_shared = 219 in -4000..=4000;
+    link_shared = 234 in -4000..=4000;
     /// The same, added in the early game
     link_shared_early = 290 in -4000..=4000;
     /// Instead, a shared liberty that holds another link
-    link_pledged = 348 in -4000..=4000;
+    link_pledged = 288 in -4000..=4000;
     /// More for a shared liberty that is also the opponent's
     link_contested = 130 in -1000..=1000;
     /// A cell one step from one cluster and two from the other
-    link_bridge = -57 in -1000..=1000;
+    link_bridge = -78 in -1000..=1000;
     /// The same, added in the early game
     link_bridge_early = 171 in -1000..=1000;
     /// More if it is no liberty of the opponent
     link_bridge_quiet = 83 in -1000..=1000;
     /// A cell two steps from both
-    link_middle = -34 in -1000..=1000;
+    link_middle = -54 in -1000..=1000;
     /// The same, added in the early game
     link_middle_early = 78 in -1000..=1000;
     /// A cell two steps from one and three from the other
@@ -178,21 +176,21 @@ tunables! {
     /// How fast the chance levels off as the odds grow, in thousandths
     link_saturation = 804 in 0..=4000;
     /// The part of a join through a third cluster that counts, in thousandths
-    link_chain = 271 in -1000..=1000;
+    link_chain = 338 in -1000..=1000;
 
     // Evaluation: the worth of having the move, in thousandths.
     /// Points for each stone of the two largest clusters
-    tempo = -540 in -4000..=4000;
+    tempo = -444 in -4000..=4000;
     /// The same, added in the early game
     tempo_early = 2239 in -4000..=4000;
     /// The part of the most urgent link's stake that goes to the side to move
-    urgency = 1172 in -4000..=4000;
+    urgency = 867 in -4000..=4000;
     /// The stake that is not urgent, for each stone of the two largest clusters
     urgency_floor = 12 in -4000..=4000;
     /// The same, added in the early game
     urgency_floor_early = 1815 in -8000..=8000;
     /// The urgency of a cut, where that of a join is 1000
-    urgency_cut = 958 in -4000..=4000;
+    urgency_cut = 763 in -4000..=4000;
     /// The same, added in the early game
     urgency_cut_early = -184 in -4000..=4000;
 
@@ -214,9 +212,9 @@ tunables! {
     /// More for the side to move, if a stone there gains two new liberties
     heat_near_fresh = 42 in -1000..=1000;
     /// The heat of the opponent's clusters, where that of the own is 1000
-    heat_blocking = 820 in 0..=2000;
+    heat_blocking = 624 in 0..=2000;
     /// For each four points at stake, a liberty that two clusters share
-    heat_join = 198 in -1000..=1000;
+    heat_join = 247 in -1000..=1000;
     /// For each four points at stake, a cell one step from one cluster and two from the other
     heat_bridge = 79 in -1000..=1000;
     /// Any empty cell, whatever is near
@@ -226,13 +224,13 @@ tunables! {
     /// Three empty neighbours
     heat_open3 = 144 in 0..=2000;
     /// More for a fourth
-    heat_open4 = 1025 in 0..=2000;
+    heat_open4 = 712 in 0..=2000;
     /// A diagonal neighbour that has four
     heat_open_corner = 204 in 0..=2000;
     /// Next to an opposing stone
     heat_contact = 115 in 0..=2000;
     /// One of the eight cells around the last move
-    heat_last = 251 in 0..=2000;
+    heat_last = 602 in 0..=2000;
     /// One of the twelve cells around those
     heat_last_wide = 121 in 0..=2000;
     /// One of the eight cells around the move before

@@ -8,12 +8,9 @@ use crate::tunables::Tunables;
 /// What earlier cut-offs say about moves. The parity of a ply stands for its colour.
 pub struct Experience {
     killers: [[Option<Cell>; 2]; MAX_PLY],
-    /// The last refutation of each move.
-    counters: [[Option<Cell>; Cell::COUNT]; 2],
     /// From -1 for a move that never refutes to 1 for one that always does.
     history: [[f32; Cell::COUNT]; 2],
     killer_boost: f32,
-    counter_boost: f32,
     history_boost: f32,
     history_rate: f32,
 }
@@ -23,14 +20,12 @@ impl Experience {
         let percent = |value: i32| value as f32 / 100.0;
         Self {
             killers: [[None; 2]; MAX_PLY],
-            counters: [[None; Cell::COUNT]; 2],
             history: [[0.0; Cell::COUNT]; 2],
             killer_boost: if tunables.killers == 1 {
                 percent(tunables.killer_boost)
             } else {
                 1.0
             },
-            counter_boost: percent(tunables.counter_boost),
             history_boost: percent(tunables.history_boost * tunables.history),
             history_rate: tunables.history_rate as f32 / 1000.0,
         }
@@ -45,22 +40,12 @@ impl Experience {
             .for_each(|entry| *entry *= 0.5);
     }
 
-    /// Notes that `cell` refuted `last`, after the moves in `failed` had not.
+    /// Notes that `cell` caused a cut-off, after the moves in `failed` had not.
     #[inline(always)]
-    pub fn reward(
-        &mut self,
-        ply: usize,
-        depth: Depth,
-        last: Option<Cell>,
-        cell: Cell,
-        failed: Bitboard,
-    ) {
+    pub fn reward(&mut self, ply: usize, depth: Depth, cell: Cell, failed: Bitboard) {
         let killers = &mut self.killers[ply];
         if killers[0] != Some(cell) {
             *killers = [Some(cell), killers[0]];
-        }
-        if let Some(last) = last {
-            self.counters[ply % 2][last.index()] = Some(cell);
         }
         let step = (self.history_rate * depth.plies() as f32).min(1.0);
         let history = &mut self.history[ply % 2];
@@ -72,15 +57,12 @@ impl Experience {
 
     /// Turns the cells' heat into their priority.
     #[inline(always)]
-    pub fn adjust(&self, ply: usize, last: Option<Cell>, heat: &mut CellMap) {
+    pub fn adjust(&self, ply: usize, heat: &mut CellMap) {
         for (heat, history) in heat.iter_mut().zip(&self.history[ply % 2]) {
             *heat *= 1.0 + self.history_boost * history;
         }
         for killer in self.killers[ply].into_iter().flatten() {
             heat[killer.index()] *= self.killer_boost;
-        }
-        if let Some(counter) = last.and_then(|last| self.counters[ply % 2][last.index()]) {
-            heat[counter.index()] *= self.counter_boost;
         }
     }
 }

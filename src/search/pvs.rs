@@ -185,7 +185,7 @@ impl Search {
             }
             if score >= node.beta {
                 self.experience
-                    .reward(node.ply, node.depth, node.recent[0], candidate.cell, tried);
+                    .reward(node.ply, node.depth, candidate.cell, tried);
                 break;
             }
             tried = tried | Bitboard::of(candidate.cell);
@@ -223,8 +223,7 @@ impl Search {
     #[inline(always)]
     pub(super) fn queue<B: Bits>(&mut self, node: Node, tried: Option<Cell>) -> Queue {
         let mut priorities = self.evaluator.heat::<B>(&self.board, node.recent);
-        self.experience
-            .adjust(node.ply, node.recent[0], &mut priorities);
+        self.experience.adjust(node.ply, &mut priorities);
         let mut queue = Queue::new(&priorities);
         if let Some(cell) = tried {
             queue.remove(cell);
