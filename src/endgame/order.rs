@@ -7,7 +7,7 @@ use super::MAX_EMPTY;
 
 /// A rank is a move's promise times this, plus its cell.
 const CELLS: i32 = MAX_EMPTY as i32;
-/// What the most influential cell gets for that, and the cell of greatest worth for that.
+/// The promise that the greatest influence adds, and that the greatest worth does.
 const INFLUENCE_WEIGHT: i64 = 1000;
 const WORTH_WEIGHT: i64 = 600;
 

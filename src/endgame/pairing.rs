@@ -91,6 +91,13 @@ impl Pairing {
         self.parts[parts[1]] ^= cells;
     }
 
+    /// Whether `taken` has one cell of each pair.
+    pub fn is_ending(&self, taken: Set) -> bool {
+        self.pairs()
+            .iter()
+            .all(|pair| (pair & taken).is_power_of_two())
+    }
+
     /// The defender's move, if the defender is to move.
     pub fn first_move(&self) -> Option<usize> {
         let mut lone = self.parts()[self.pair_count..].iter();

@@ -1,7 +1,7 @@
 //! Looks for a [`Pairing`] that holds the attacker to a given margin.
 //!
 //! The search is simulated annealing, and judges a pairing by a guess at the attacker's best ending.
-//! A guess proves nothing: only [`Planner::verify`], which scores every ending, yields a bound.
+//! A guess proves nothing: only [`Planner::scan`], which scores every ending, yields a bound.
 
 use std::cmp::Reverse;
 
@@ -14,8 +14,13 @@ use super::scorer::View;
 use super::MAX_EMPTY;
 
 /// A change that costs this many more sixteenths of a point is accepted half as often.
-const TEMPERATURE: u32 = 20;
-/// The endings that [`Planner::verify`] scores between two reports of its work.
+const TEMPERATURE: i32 = 16;
+/// A change must gain this many sixteenths of the distance to the limit, up to `MAX_DISTANCE`.
+const PULL: i32 = 7;
+const MAX_DISTANCE: i32 = 40;
+/// With this many pairs, one climb so often misses the best ending that a second repays its time.
+const RIVAL_PAIRS: usize = 6;
+/// The endings that [`Planner::scan`] scores between two reports of its work.
 const BATCH: u64 = 1 << 10;
 
 /// What came of an attempt.
@@ -33,6 +38,15 @@ struct Ending {
     margin: i32,
 }
 
+/// What is known of the attacker's chances against a pairing.
+#[derive(Clone, Copy)]
+struct Threats {
+    /// The best ending found.
+    worst: Ending,
+    /// Another good ending, which may become the best when the pairing changes.
+    rival: Set,
+}
+
 /// Improves pairings for one defender in one position.
 pub struct Planner<'a, 'b> {
     pub attacker: View<'a>,
@@ -47,27 +61,39 @@ impl Planner<'_, '_> {
         &mut self,
         pairing: &mut Pairing,
         limit: i32,
-        changes: u32,
+        mut changes: u32,
     ) -> Result<Verdict, Stopped> {
-        let mut worst = self.climb(pairing, self.ending(pairing.taken), i32::MAX)?;
-        for _ in 0..changes {
-            if worst.margin <= limit {
-                pairing.taken = worst.taken;
-                worst = self.scan(pairing, limit)?;
-                if worst.margin <= limit {
-                    return Ok(Verdict::Holds(worst.margin));
+        let worst = self.climb(pairing, self.ending(pairing.taken), i32::MAX)?;
+        let mut threats = Threats {
+            worst,
+            rival: worst.taken,
+        };
+        loop {
+            pairing.taken = threats.worst.taken;
+            if threats.worst.margin <= limit {
+                let found = self.scan(pairing, limit)?;
+                if found.margin <= limit {
+                    return Ok(Verdict::Holds(found.margin));
                 }
-                worst = self.climb(pairing, worst, i32::MAX)?;
+                threats.rival = pairing.taken;
+                threats.worst = self.climb(pairing, found, i32::MAX)?;
+            } else if changes == 0 {
+                return Ok(Verdict::Fails(threats.worst.margin));
+            } else {
+                changes -= 1;
+                self.change(pairing, &mut threats, limit)?;
             }
-            worst = self.change(pairing, worst)?;
         }
-        pairing.taken = worst.taken;
-        Ok(Verdict::Fails(worst.margin))
     }
 
-    /// The attacker's best margin against `pairing`.
-    pub fn verify(&mut self, pairing: &Pairing) -> Result<i32, Stopped> {
-        Ok(self.scan(pairing, i32::MAX)?.margin)
+    /// Improves `pairing` until `changes` changes gain nothing, and returns the margin it concedes.
+    pub fn polish(&mut self, pairing: &mut Pairing, changes: u32) -> Result<i32, Stopped> {
+        let mut conceded = self.scan(pairing, i32::MAX)?.margin;
+        let mut trial = pairing.clone();
+        while let Verdict::Holds(margin) = self.improve(&mut trial, conceded - 2, changes)? {
+            (*pairing, conceded) = (trial.clone(), margin);
+        }
+        Ok(conceded)
     }
 
     #[inline(always)]
@@ -76,44 +102,76 @@ impl Planner<'_, '_> {
         Ending { taken, margin }
     }
 
-    /// Tries to rule out `worst` by pairing two of the attacker's cells in it with each other, and
-    /// their partners likewise. Returns the worst ending afterwards.
+    /// Tries to rule out the worst ending by pairing two of the attacker's cells in it with each
+    /// other, and their partners likewise.
     #[inline(always)]
-    fn change(&mut self, pairing: &mut Pairing, worst: Ending) -> Result<Ending, Stopped> {
+    fn change(
+        &mut self,
+        pairing: &mut Pairing,
+        threats: &mut Threats,
+        limit: i32,
+    ) -> Result<(), Stopped> {
         self.meter.spend(4)?;
-        let bits = self.random.draw();
-        let parts = pairing.parts();
+        let (bits, parts, worst) = (self.random.draw(), pairing.parts(), threats.worst);
         let pick = |bits: u64, count: usize| (usize::from(bits as u16) * count) >> 16;
         let (i, j) = (pick(bits, parts.len()), pick(bits >> 16, parts.len() - 1));
         let j = j + usize::from(j >= i);
-        // Each swap trades the attacker's cell of one part for the defender's of the other. A lone
-        // cell belongs to one side, so it allows one of the two swaps.
-        let (a, b) = (parts[i] & worst.taken, parts[i] & !worst.taken);
-        let (c, d) = (parts[j] & worst.taken, parts[j] & !worst.taken);
-        let swap = if a != 0 && d != 0 { a | d } else { c | b };
-        let other_swap = if c != 0 && b != 0 { c | b } else { a | d };
+        let swaps = swaps([parts[i], parts[j]], worst.taken);
         let (one, other) = (
-            self.ending(worst.taken ^ swap),
-            self.ending(worst.taken ^ other_swap),
+            self.ending(worst.taken ^ swaps[0]),
+            self.ending(worst.taken ^ swaps[1]),
         );
-        let luck = ((bits >> 32) as u16).leading_zeros() * TEMPERATURE + (bits >> 60) as u32;
-        let tolerated = worst.margin + (luck / 16) as i32;
-        // A change that starts out poorly is seldom worth the climb, hence the stricter test here.
-        if one.margin.max(other.margin) >= tolerated {
-            return Ok(worst);
+        let tolerated = tolerance(worst.margin, limit, (bits >> 32) as u32);
+        // A change that starts out poorly is seldom worth the climb, hence a stricter test here.
+        if one.margin.max(other.margin) >= tolerated - 1 {
+            return Ok(());
         }
-        pairing.exchange([i, j], swap);
+        pairing.exchange([i, j], swaps[0]);
         let start = if one.margin >= other.margin {
             one
         } else {
             other
         };
-        let found = self.climb(pairing, start, tolerated + 1)?;
-        if found.margin <= tolerated + 1 {
-            return Ok(found);
+        match self.reassess(pairing, [i, j], start, threats.rival, tolerated)? {
+            Some(found) => *threats = found,
+            None => pairing.exchange([i, j], swaps[0]),
         }
-        pairing.exchange([i, j], swap);
-        Ok(worst)
+        Ok(())
+    }
+
+    /// The threats now that two parts have `changed`, unless one is more than is `tolerated`.
+    #[inline(always)]
+    fn reassess(
+        &mut self,
+        pairing: &Pairing,
+        changed: [usize; 2],
+        start: Ending,
+        mut rival: Set,
+        tolerated: i32,
+    ) -> Result<Option<Threats>, Stopped> {
+        let worst = self.climb(pairing, start, tolerated)?;
+        let pairs = pairing.pairs();
+        if worst.margin > tolerated || pairs.len() < RIVAL_PAIRS {
+            return Ok((worst.margin <= tolerated).then_some(Threats { worst, rival }));
+        }
+        let splits = |part: usize| pairs.get(part).is_some_and(|pair| pair & rival != 0);
+        if !(splits(changed[0]) && splits(changed[1])) {
+            let cells = pairing.parts()[changed[0]] | pairing.parts()[changed[1]];
+            rival = (rival & !cells) | (worst.taken & cells);
+        }
+        if rival == worst.taken {
+            let bits = self.random.draw();
+            for (index, pair) in pairs.iter().enumerate() {
+                rival ^= pair * (bits >> index & 1);
+            }
+        }
+        let second = self.climb(pairing, self.ending(rival), tolerated)?;
+        let (worst, rival) = if second.margin > worst.margin {
+            (second, worst.taken)
+        } else {
+            (worst, second.taken)
+        };
+        Ok((worst.margin <= tolerated).then_some(Threats { worst, rival }))
     }
 
     /// Lets the attacker change sides in one pair at a time while that pays, or until the margin
@@ -130,10 +188,10 @@ impl Planner<'_, '_> {
         while ending.margin <= enough {
             self.meter.spend(pairs.len() as u64)?;
             // A margin and an index in one number, for a maximum without branches.
-            let flips = pairs.iter().zip(0..);
-            let ranked = flips
-                .map(|(pair, index)| self.attacker.margin(ending.taken ^ pair) * PAIRS + index);
-            let best = ranked.fold(i32::MIN, i32::max);
+            let mut best = i32::MIN;
+            for (index, pair) in pairs.iter().enumerate() {
+                best = best.max(self.attacker.margin(ending.taken ^ pair) * PAIRS + index as i32);
+            }
             if best.div_euclid(PAIRS) <= ending.margin {
                 break;
             }
@@ -146,6 +204,7 @@ impl Planner<'_, '_> {
     /// The attacker's best ending of all, or the first found that passes `limit`.
     #[inline(never)]
     fn scan(&mut self, pairing: &Pairing, limit: i32) -> Result<Ending, Stopped> {
+        debug_assert!(pairing.is_ending(pairing.taken));
         let mut worst = self.ending(pairing.taken);
         // The pairs where the choice matters least vary fastest, to meet a refutation early.
         let mut pairs = [(Reverse(0), 0); MAX_EMPTY / 2];
@@ -162,7 +221,7 @@ impl Planner<'_, '_> {
             if ending.margin > worst.margin {
                 worst = ending;
             }
-            if step % BATCH == 0 {
+            if step & (BATCH - 1) == 0 {
                 self.meter.spend(BATCH)?;
             }
             step += 1;
@@ -170,4 +229,25 @@ impl Planner<'_, '_> {
         self.meter.spend(step % BATCH + 4 * pairs.len() as u64)?;
         Ok(worst)
     }
+}
+
+/// The two ways to trade the attacker's cell of one part for the defender's of the other. A lone
+/// cell belongs to one side, so it allows one way, which is then given twice.
+#[inline(always)]
+fn swaps(parts: [Set; 2], taken: Set) -> [Set; 2] {
+    let (a, b) = (parts[0] & taken, parts[0] & !taken);
+    let (c, d) = (parts[1] & taken, parts[1] & !taken);
+    [
+        if a != 0 && d != 0 { a | d } else { c | b },
+        if c != 0 && b != 0 { c | b } else { a | d },
+    ]
+}
+
+/// The most that a changed pairing may concede if the present one concedes `margin`.
+#[inline(always)]
+fn tolerance(margin: i32, limit: i32, random_bits: u32) -> i32 {
+    let luck =
+        (random_bits as u16).leading_zeros() as i32 * TEMPERATURE + (random_bits >> 28) as i32;
+    let pull = (margin - limit).min(MAX_DISTANCE) * PULL;
+    margin + 1 + (luck - pull).div_euclid(16)
 }

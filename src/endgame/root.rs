@@ -9,7 +9,7 @@ use super::pairing::Pairing;
 use super::search::{Advice, Search, CHANGES, PAIRING_CELLS};
 
 /// The first pairings get this many times the usual effort: they give the first guess and bounds.
-const FIRST_EFFORT: u32 = 8;
+const FIRST_EFFORT: u32 = 10;
 
 /// The search of one position that has an empty cell.
 pub struct Root<'a, 'b> {
@@ -83,8 +83,7 @@ impl<'a, 'b> Root<'a, 'b> {
         let mut conceded = [0; 2];
         for (side, pairing) in self.pairings.iter_mut().enumerate() {
             let mut planner = self.search.planner(&self.graph, scorer, side);
-            planner.improve(pairing, i32::MIN, FIRST_EFFORT * CHANGES.at(cells))?;
-            conceded[side] = planner.verify(pairing)?;
+            conceded[side] = planner.polish(pairing, FIRST_EFFORT * CHANGES.at(cells))?;
         }
         let (lower, upper) = (-conceded[0], conceded[1]);
         let outcome = &mut self.search.meter.outcome;

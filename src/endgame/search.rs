@@ -22,18 +22,18 @@ pub const PAIRING_CELLS: usize = 8;
 /// With fewer empty cells than this, a better order of moves does not repay the sampling.
 const SAMPLING_CELLS: usize = 12;
 /// The attempts at a pairing in one position: one for each side, and the rest for the closer one.
-const ATTEMPTS: usize = 5;
+const ATTEMPTS: usize = 7;
 
 /// The changes that one attempt at a pairing tries, by the number of empty cells.
 pub const CHANGES: Effort = Effort {
     least: 32,
-    growth: 130,
+    growth: 119,
     most: 20_000,
 };
 /// The random endings that order the moves.
 const SAMPLES: Effort = Effort {
-    least: 50,
-    growth: 140,
+    least: 40,
+    growth: 132,
     most: 50_000,
 };
 

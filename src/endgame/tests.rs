@@ -308,8 +308,7 @@ fn any_pairing_bounds_the_value() {
                 random: &mut random,
                 meter: &mut meter,
             };
-            planner.improve(&mut pairing, i32::MIN, 20).unwrap();
-            let conceded = planner.verify(&pairing).unwrap();
+            let conceded = planner.polish(&mut pairing, 20).unwrap();
             match pairing.first_move() {
                 Some(cell) => assert!(minimax.after(layout.cells[cell]) >= -conceded, "{position}"),
                 None => assert!(minimax.best() <= conceded, "{position}"),
