@@ -18,6 +18,9 @@ const TESTER = resolve(
   process.env.TESTER ?? join(import.meta.dirname, "../../../target/release/pseudotonga-tester"),
 );
 
+// The tester then asks its bots for the thoughts that the plots show.
+delete process.env.RUST_LOG;
+
 export const HOSTILE = "</script><b>";
 
 const folder = mkdtempSync(join(tmpdir(), "pseudotonga-pages-"));

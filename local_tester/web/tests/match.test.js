@@ -124,7 +124,12 @@ test("a round robin has standings and a table for every two players", async (t) 
     "2",
   );
   const page = await open(t, pageOf(games));
-  assert.equal(await page.locator(".comparison .label").last().textContent(), "builtin:random");
+  /** @type {{ players: { name: string }[], standings: { player: number }[] }} */
+  const { players, standings } = JSON.parse(tester("report", "robin.jsonl", "--json"));
+  assert.deepEqual(
+    await page.locator(".comparison .label").allTextContents(),
+    standings.map(({ player }) => players[player].name),
+  );
   assert.equal(await page.locator(".contest").count(), 3);
   await page.selectOption("#filter-contest", "1");
   assert.equal(await page.locator("#rows tr").count(), 4);
