@@ -73,6 +73,11 @@ impl Game {
         self.fault.as_ref()
     }
 
+    /// The end of the bot's standard error, once the game is over.
+    pub fn stderr(&self) -> &str {
+        &self.stderr
+    }
+
     pub fn turn(&self) -> Turn {
         if self.board.is_full() || self.fault.is_some() {
             Turn::Over
@@ -184,6 +189,10 @@ impl Game {
             limit_ms: self.limit_ms,
             ..self.spec.player(0)
         };
+        let mut thoughts: Vec<_> = self.moves.iter().map(|reply| reply.thought).collect();
+        if thoughts.iter().all(Option::is_none) {
+            thoughts.clear();
+        }
         Record {
             version: record::VERSION,
             settings: Settings {
@@ -197,7 +206,7 @@ impl Game {
             opening: Vec::new(),
             moves: self.cells(),
             times_us: self.moves.iter().map(|reply| reply.time).collect(),
-            thoughts: self.moves.iter().map(|reply| reply.thought).collect(),
+            thoughts,
             black: self.side(Colour::Black),
             white: self.side(Colour::White),
             forfeit: self.forfeit(),

@@ -82,6 +82,7 @@ impl Table {
             "turn": self.game.turn(),
             "canUndo": self.game.can_undo(),
             "forfeit": self.game.fault().map(|fault| &fault.detail),
+            "stderr": self.game.stderr(),
         })
     }
 

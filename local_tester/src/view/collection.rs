@@ -35,6 +35,8 @@ pub struct Collection {
     pub entries: Vec<Entry>,
     /// The number of games, counting those that `entries` has no room for.
     pub total: usize,
+    /// The number of records that were left out because their game had come before.
+    pub repeats: usize,
     pub damaged: Vec<Damaged>,
     pub damaged_total: usize,
 }
@@ -62,6 +64,7 @@ impl Collection {
             contests: sorter.contests,
             entries: sorter.selection.finish(),
             total: sorter.seen.len(),
+            repeats: sorter.repeats,
             damaged,
             damaged_total,
         })
@@ -75,6 +78,7 @@ struct Sorter {
     selection: Selection,
     hasher: RandomState,
     seen: HashSet<u64>,
+    repeats: usize,
 }
 
 impl Sorter {
@@ -86,6 +90,7 @@ impl Sorter {
             selection: Selection::new(MAX_GAMES),
             hasher: RandomState::new(),
             seen: HashSet::new(),
+            repeats: 0,
         }
     }
 
@@ -94,6 +99,7 @@ impl Sorter {
         let game = self.tally.events()[event].game_of(&record);
         let identity = self.hasher.hash_one((event, game.pair(), game.colour));
         if !self.seen.insert(identity) {
+            self.repeats += 1;
             return;
         }
         let contest = self.contest(event, game.players.map(usize::from));

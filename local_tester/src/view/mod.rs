@@ -23,7 +23,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::board::Size;
-use crate::console::{note, say};
+use crate::console::{counted, note, say};
 use crate::progress::Progress;
 use crate::record::Record;
 use crate::runner::cores;
@@ -36,7 +36,9 @@ use selection::Entry;
 
 /// How many games a bare `--review` covers.
 const WORST_GAMES: usize = 5;
-const DOCTYPE: &[u8] = b"<!doctype html";
+/// Stands within the first `HEAD_BYTES` of every page.
+const SIGNATURE: &str = r#"<meta name="generator" content="pseudotonga-tester""#;
+const HEAD_BYTES: u64 = 512;
 
 #[derive(clap::Args)]
 pub struct ViewArgs {
@@ -112,12 +114,8 @@ impl Choice {
 }
 
 pub fn run(args: &ViewArgs) -> Result<ExitCode> {
-    let page = args
-        .output
-        .clone()
-        .unwrap_or_else(|| args.files[0].with_extension("html"));
-    check_replaceable(&page)?;
     let collection = Collection::read(&args.files, |record| args.wants(record))?;
+    let page = args.page()?;
     report_omissions(&collection);
     ensure!(
         collection.total > 0,
@@ -140,7 +138,9 @@ pub fn offer_page(records: &Path) -> Result<Option<String>> {
         return Ok(None);
     }
     let (page, files) = (records.with_extension("html"), [records.to_owned()]);
-    check_replaceable(&page)?;
+    if !is_replaceable(&page)? {
+        return Ok(Some(format!("No page: {} is in the way", page.display())));
+    }
     write(
         &page,
         &files,
@@ -151,6 +151,23 @@ pub fn offer_page(records: &Path) -> Result<Option<String>> {
 }
 
 impl ViewArgs {
+    fn page(&self) -> Result<PathBuf> {
+        let first = &self.files[0];
+        ensure!(
+            self.output.is_some() || first.is_file(),
+            "{} is a pipe or a device; name the page with -o",
+            first.display()
+        );
+        let beside = || first.with_extension("html");
+        let page = self.output.clone().unwrap_or_else(beside);
+        ensure!(
+            is_replaceable(&page)?,
+            "{} exists and is not a page of the tester's; name another file with -o",
+            page.display()
+        );
+        Ok(page)
+    }
+
     fn wants(&self, record: &Record) -> bool {
         (self.sizes.is_empty() || self.sizes.contains(&record.size))
             && (self.seeds.is_empty() || self.seeds.contains(&record.seed))
@@ -165,26 +182,27 @@ impl ViewArgs {
     }
 }
 
-/// A slip such as `-o games.jsonl` must not cost the records.
-fn check_replaceable(page: &Path) -> Result<()> {
+/// A slip such as `-o games.jsonl` must not cost the records, nor a default name somebody's HTML.
+fn is_replaceable(page: &Path) -> Result<bool> {
+    let mut head = Vec::new();
     if page.is_file() {
-        let mut start = Vec::new();
         File::open(page)
-            .and_then(|file| file.take(DOCTYPE.len() as u64).read_to_end(&mut start))
+            .and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head))
             .with_context(|| format!("cannot write {}", page.display()))?;
-        ensure!(
-            start.is_empty() || start.eq_ignore_ascii_case(DOCTYPE),
-            "{} exists and is not a page; name another file with -o",
-            page.display()
-        );
     }
-    Ok(())
+    Ok(head.is_empty() || String::from_utf8_lossy(&head).contains(SIGNATURE))
 }
 
 fn report_omissions(collection: &Collection) {
     let mut warnings: Vec<_> = collection.damaged.iter().map(ToString::to_string).collect();
     if let unnamed @ 1.. = collection.damaged_total - warnings.len() {
         warnings.push(format!("{unnamed} more records are damaged"));
+    }
+    if collection.repeats > 0 {
+        warnings.push(format!(
+            "left out {} with the players, settings, seed and colours of an earlier one",
+            counted(collection.repeats, "game")
+        ));
     }
     if collection.total > MAX_GAMES {
         warnings.push(format!(

@@ -1,12 +1,13 @@
 //! The results and the list of games, as `Match` in `web/js/types.d.ts` describes them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::collection::{Collection, Contest, Spread};
 use super::selection::Entry;
 use crate::board::{Colour, Size};
+use crate::record::Damaged;
 use crate::stats::{Estimate, Figures, Headline, Standing, Summary};
 
 pub fn overview(
@@ -21,10 +22,11 @@ pub fn overview(
         damaged,
         ..
     } = collection;
-    // A page is passed around, and the folders of its maker are no business of its readers.
-    let names = files
-        .iter()
-        .filter_map(|file| Some(file.file_name()?.to_string_lossy()));
+    let names = files.iter().map(|file| bare(file).to_string_lossy());
+    let damaged = damaged.iter().map(|damage| Damaged {
+        path: bare(&damage.path).into(),
+        ..damage.clone()
+    });
     let contests = contests
         .iter()
         .map(|pair| contest(pair, &summaries[pair.event]));
@@ -34,12 +36,17 @@ pub fn overview(
     json!({
         "files": Value::from_iter(names),
         "total": collection.total,
-        "damaged": Value::from_iter(damaged.iter().map(ToString::to_string)),
+        "damaged": Value::from_iter(damaged.map(|damage| damage.to_string())),
         "damagedTotal": collection.damaged_total,
         "comparisons": Value::from_iter(summaries.iter().filter_map(comparison)),
         "contests": Value::from_iter(contests),
         "games": Value::from_iter(games),
     })
+}
+
+/// A page is passed around, and the folders of its maker are no business of its readers.
+fn bare(file: &Path) -> &Path {
+    file.file_name().map_or(file, Path::new)
 }
 
 fn listing(entry: &Entry, reviewed: bool) -> Value {

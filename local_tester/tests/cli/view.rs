@@ -46,12 +46,9 @@ fn a_game_counts_once_and_for_the_same_player_whatever_order_names_them() {
         });
     sandbox.write("swapped", swapped.collect::<String>());
     sandbox.write("first", RECORDS.lines().next().unwrap());
-    assert_eq!(
-        sandbox
-            .run("view first swapped games.jsonl -o games.html")
-            .stdout,
-        "games.html\n"
-    );
+    let outcome = sandbox.run("view first swapped games.jsonl -o games.html");
+    assert_eq!(outcome.stdout, "games.html\n");
+    assert!(outcome.stderr.contains("left out 5 games"), "{outcome:?}");
     assert_eq!(listed(&sandbox, "margin"), json!([0.25, -0.125, -1.0, 0.0]));
     let overall = &block(&sandbox, "games.html", "data")["contests"][0]["overall"];
     let report = sandbox.run("report games.jsonl --json").json();
@@ -67,12 +64,16 @@ fn damage_is_named_with_its_line_and_the_rest_is_shown() {
         "games.jsonl",
         RECORDS.replacen('\n', "\n{\"version\":1,\n", 1),
     );
-    let outcome = sandbox.run("view games.jsonl");
+    let outcome = sandbox.run("view ./games.jsonl");
     assert!(
         outcome.stderr.contains("games.jsonl, line 2"),
         "{outcome:?}"
     );
     assert_eq!(listed(&sandbox, "number"), json!([1, 3, 4, 5]));
+    assert_eq!(
+        block(&sandbox, "games.html", "data")["damaged"],
+        json!(["games.jsonl, line 2: damaged record: the line is cut short"])
+    );
 }
 
 #[test]
@@ -94,6 +95,7 @@ fn bad_requests_are_refused_and_cost_no_file() {
     let sandbox = with_records();
     sandbox.write("junk", "not a record\n");
     sandbox.refuses("view games.jsonl -o games.jsonl", "is not a page");
+    sandbox.refuses("view /dev/null", "name the page with -o");
     sandbox.refuses("view missing.jsonl", "cannot read missing.jsonl");
     sandbox.refuses("view junk", "no game to show");
     sandbox.refuses("view games.jsonl --sizes 8", "with those sizes");
@@ -105,6 +107,17 @@ fn bad_requests_are_refused_and_cost_no_file() {
     );
     assert_eq!(sandbox.read("games.jsonl"), RECORDS);
     assert!(!sandbox.path("games.html").exists());
+}
+
+#[test]
+fn html_that_the_tester_did_not_write_is_kept() {
+    let sandbox = with_records();
+    let notes = "<!doctype html><title>My notes</title>";
+    sandbox.write("games.html", notes);
+    sandbox.refuses("view games.jsonl", "is not a page");
+    let outcome = sandbox.run("run -exec builtin:random -N 6 --out games.ndjson");
+    assert!(outcome.stderr.contains("is in the way"), "{outcome:?}");
+    assert_eq!(sandbox.read("games.html"), notes);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 import { drawBoard } from "#board";
 import { copyOnClick } from "#clipboard";
-import { announce, html, part } from "#dom";
+import { announce, find, html, part } from "#dom";
 import {
   CLASSES,
   COLOURS,
@@ -70,6 +70,7 @@ export class GameView {
         `${COLOURS[game.forfeit.side]} forfeits (${game.forfeit.cause}): ${game.forfeit.detail}`,
     );
     introducePlayers(game);
+    if (game.forfeit) find("logs", HTMLDetailsElement).open = true;
 
     for (const plot of this.#plots) plot.remove();
     this.#plots = plotsOf(game, this.#points).map(

@@ -85,6 +85,8 @@ async function startGame() {
   const [size, side, opponent, strength] = ["size", "side", "opponent", "strength"].map(
     (id) => select(id).value,
   );
+  // On a phone the form is below the board.
+  scrollTo(0, 0);
   await update("new", { size: Number(size), side: Number(side), opponent, strength });
   cells.focus();
 }
@@ -122,18 +124,22 @@ function status() {
 }
 
 function draw() {
-  const { setup, moves, points, turn, canUndo } = table;
+  const { setup, moves, points, turn, canUndo, forfeit, stderr } = table;
   drawBoard(part("board"), setup.size, moves, hint?.cell);
   cells.show(setup.size, moves);
   part("cells").dataset.stone = turn === "person" ? CLASSES[setup.side] : "";
   for (const side of SIDES) {
     const mine = side === setup.side;
     part(`${CLASSES[side]}-name`).textContent = mine ? "You" : setup.opponent;
+    part(`${CLASSES[side]}-name`).title = mine ? "" : setup.opponent;
     part(`${CLASSES[side]}-note`).textContent = mine ? COLOURS[side] : setup.strength;
     part(`${CLASSES[side]}-points`).textContent = count(points[side]);
     part(`${CLASSES[side]}-card`).classList.toggle("to-move", turn === (mine ? "person" : "bot"));
   }
   part("status").textContent = status();
+  announce("stderr", forfeit === null ? null : stderr);
+  // A bot's last words are the ones that say why it failed.
+  part("stderr").scrollTop = part("stderr").scrollHeight;
   button("undo").disabled = !canUndo;
   button("hint").disabled = turn !== "person";
 }

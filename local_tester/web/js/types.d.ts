@@ -127,6 +127,8 @@ export interface Table {
   turn: "person" | "bot" | "over";
   canUndo: boolean;
   forfeit: string | null;
+  /** The end of the bot's standard error, once the game is over. */
+  stderr: string;
 }
 
 export interface Hint {

@@ -52,7 +52,9 @@ function followAddress() {
   if (leavingList) listScroll = scrollY;
   announce(
     "missing",
-    route.game !== undefined && !listing ? `This page does not hold game ${route.game}.` : null,
+    route.game !== undefined && route.game !== listing?.number
+      ? `This page does not hold game ${route.game}.`
+      : null,
   );
   part("match").hidden = listing !== undefined;
   part("game").hidden = listing === undefined;

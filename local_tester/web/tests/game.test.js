@@ -180,7 +180,11 @@ test("the copied input starts with the forced opening", async (t) => {
 });
 
 test("a review marks the moves that lost most, with the engine's choice", async (t) => {
-  const page = await open(t, pageOf([record], "--review", "--review-nodes", "2000"));
+  // A game of random moves has mistakes to find, however the bot plays.
+  const players = ["builtin:random", "builtin:random", "--names", "one,other", "--ms", "60000"];
+  tester("match", ...players, "--sizes", "6", "--pairs", "1", "--out", "random.jsonl");
+  const games = readRecords("random.jsonl").slice(0, 1);
+  const page = await open(t, pageOf(games, "--review", "--review-nodes", "2000"));
   await page.waitForSelector("path.line.review");
   const entries = page.locator("#mistakes button");
   assert.equal(await page.locator(".plot .mark").count(), await entries.count());
@@ -209,7 +213,7 @@ test("names, commands, error output and a forfeit's reason stay text", async (t)
   assert.equal(await page.textContent(".contest h2"), `${text}0 against ${text}1`);
   assert.ok((await page.textContent("#damaged li"))?.includes(text));
   await page.click("#rows tr");
-  await page.click("#logs summary");
+  await page.waitForSelector("#black-stderr");
   assert.equal(await page.textContent("#black-name"), text + hostile.black.player);
   assert.equal(await page.textContent("#black-command"), text);
   assert.equal(await page.textContent("#black-stderr"), text);

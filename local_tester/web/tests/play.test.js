@@ -51,12 +51,14 @@ test("a 6×6 game is played to its end by clicking, and saved as a record", asyn
     await click(page, "#cells .empty");
   }
   const [black, white] = await shownPoints(page);
-  assert.equal(await page.textContent("#status"), `You lose by ${black - white} points.`);
+  const verdict = `You ${white > black ? "win" : "lose"} by ${Math.abs(white - black)} points.`;
+  assert.equal(await page.textContent("#status"), white === black ? "A draw." : verdict);
 
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
   await download.saveAs(scratch("saved.jsonl"));
   assert.deepEqual(pointsOf(readRecords("saved.jsonl")[0].moves), [black, white]);
-  assert.equal(JSON.parse(tester("report", "saved.jsonl", "--json")).overall.losses, 1);
+  const { margin } = JSON.parse(tester("report", "saved.jsonl", "--json")).overall;
+  assert.equal(Math.round(margin * 18 ** 2), white - black);
 });
 
 test("undo takes back a move and its answer, and the game goes on", async (t) => {
@@ -95,6 +97,7 @@ test("the keyboard plays, and takes a hint", async (t) => {
 test("touch plays on a phone, where a taken cell changes nothing", async (t) => {
   const page = await open(t, await serve(t), PHONE);
   await start(page, { size: "16", opponent: "random" });
+  assert.equal(await page.evaluate(() => scrollY), 0);
   for (let taps = 0; taps < 2; taps++) {
     await page.tap("#cells button");
     await idle(page);
@@ -105,11 +108,12 @@ test("touch plays on a phone, where a taken cell changes nothing", async (t) => 
 });
 
 test("the command of -exec and what it writes stay text", async (t) => {
-  const command = `sh -c 'read size; read move; echo "${HOSTILE}"; cat'`;
+  const command = `sh -c 'read size; read move; echo "${HOSTILE}" >&2; echo "${HOSTILE}"; cat'`;
   const page = await open(t, await serve(t, "-exec", command));
   await idle(page);
   assert.equal(await page.textContent("#white-name"), command);
   await click(page, "#cells .empty");
   assert.match((await page.textContent("#status")) ?? "", /forfeits: .*<\/script><b>/);
+  assert.equal((await page.innerText("#stderr")).trim(), HOSTILE);
   assert.equal(await page.locator("b:not(.points)").count(), 0);
 });
