@@ -101,6 +101,8 @@ fn positions_read_the_same_however_they_are_typed_or_saved() {
         format!("\n# a comment\n  {SMALL}  # another\n \n"),
         format!("{SMALL} \tanything/else\n"),
         rows.replace('\n', "\r\n\r\n"),
+        rows.replace('\n', "\r"),
+        format!("\"{SMALL}\"\t\"-16\""),
         spaced(" "),
         spaced("\t"),
     ];
@@ -116,6 +118,10 @@ fn positions_read_the_same_however_they_are_typed_or_saved() {
 #[test]
 fn bad_input_is_refused_with_its_line_and_cause() {
     let cases = [
+        (
+            "\r\n\r\nposition\tvalue\n../..".into(),
+            "line 3: no position",
+        ),
         ("# first\nB../.W/...".into(), "line 2: row 1 has 2 cells"),
         ("B..\n\n.W\n...".into(), "line 3: row 1 has 2 cells"),
         (

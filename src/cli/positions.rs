@@ -1,7 +1,7 @@
 //! Reads positions as people type and save them.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{anyhow, bail, Context, Result};
@@ -10,14 +10,16 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::game::{BoardSize, NotationError, Position};
 
 /// The longest line, in bytes.
-const MAX_LINE: u64 = 1 << 16;
+const MAX_LINE: usize = 1 << 16;
 
 /// Yields each position of a text as soon as it has been read, with the number of its first line.
 ///
 /// A position is a line in the notation, or a board with a row on each line.
 pub struct Positions {
-    text: Box<dyn BufRead>,
+    text: BufReader<Box<dyn Read>>,
     lines_read: usize,
+    /// Whether the last byte was a CR.
+    after_return: bool,
 }
 
 impl Positions {
@@ -37,25 +39,36 @@ impl Positions {
             .bom_override(true)
             .build(bytes);
         Self {
-            text: Box::new(BufReader::new(text)),
+            text: BufReader::new(Box::new(text)),
             lines_read: 0,
+            after_return: false,
         }
+    }
+
+    /// The bytes up to the next LF, CR or CRLF, unless the input has ended.
+    fn raw_line(&mut self) -> Result<Option<Vec<u8>>> {
+        self.lines_read += 1;
+        let mut line = Vec::new();
+        for byte in self.text.by_ref().bytes() {
+            let byte = byte.context("cannot read the input")?;
+            let after_return = std::mem::replace(&mut self.after_return, byte == b'\r');
+            match byte {
+                b'\n' if after_return => {}
+                b'\n' | b'\r' => return Ok(Some(line)),
+                _ if line.len() == MAX_LINE => {
+                    bail!("line {}: longer than {MAX_LINE} bytes", self.lines_read)
+                }
+                _ => line.push(byte),
+            }
+        }
+        Ok((!line.is_empty()).then_some(line))
     }
 
     /// The next line without its comment and spaces. It is empty if nothing else is on it.
     fn line(&mut self) -> Result<Option<String>> {
-        let mut line = Vec::new();
-        let length = self
-            .text
-            .by_ref()
-            .take(MAX_LINE + 1)
-            .read_until(b'\n', &mut line);
-        self.lines_read += 1;
-        match length.context("cannot read the input")? as u64 {
-            0 => return Ok(None),
-            1..=MAX_LINE => {}
-            _ => bail!("line {}: longer than {MAX_LINE} bytes", self.lines_read),
-        }
+        let Some(line) = self.raw_line()? else {
+            return Ok(None);
+        };
         let line = String::from_utf8_lossy(&line);
         let content = line.split('#').next().unwrap_or_default().trim();
         // A tab ends a position in the notation, but only separates the cells of a row.
@@ -63,7 +76,8 @@ impl Positions {
             .split('\t')
             .next()
             .filter(|field| field.contains('/'));
-        Ok(Some(field.unwrap_or(content).split_whitespace().collect()))
+        let unquoted = field.unwrap_or(content).trim_matches('"');
+        Ok(Some(unquoted.split_whitespace().collect()))
     }
 
     fn position(&mut self) -> Result<Option<(usize, Position)>> {
@@ -113,10 +127,14 @@ fn parse(lines: &[(usize, String)]) -> Result<(usize, Position)> {
     let first_line = lines[0].0;
     let texts: Vec<_> = lines.iter().map(|(_, text)| text.as_str()).collect();
     let position = texts.join("/").parse().map_err(|error| {
-        let row = match error {
-            NotationError::Character { row, .. } | NotationError::Ragged { row, .. } => row,
-            _ => 0,
-        };
+        let row =
+            match error {
+                NotationError::Character { row, .. } | NotationError::Ragged { row, .. } => row,
+                NotationError::Size(1) => return anyhow!(
+                    "line {first_line}: no position: join its rows with `/`, or give each a line"
+                ),
+                _ => 0,
+            };
         let line = lines.get(row).map_or(first_line, |&(number, _)| number);
         anyhow!("line {line}: {error}")
     })?;
