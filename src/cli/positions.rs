@@ -127,14 +127,15 @@ fn parse(lines: &[(usize, String)]) -> Result<(usize, Position)> {
     let first_line = lines[0].0;
     let texts: Vec<_> = lines.iter().map(|(_, text)| text.as_str()).collect();
     let position = texts.join("/").parse().map_err(|error| {
-        let row =
-            match error {
-                NotationError::Character { row, .. } | NotationError::Ragged { row, .. } => row,
-                NotationError::Size(1) => return anyhow!(
+        let row = match error {
+            NotationError::Character { row, .. } | NotationError::Ragged { row, .. } => row,
+            NotationError::Size(1) => {
+                return anyhow!(
                     "line {first_line}: no position: join its rows with `/`, or give each a line"
-                ),
-                _ => 0,
-            };
+                )
+            }
+            _ => 0,
+        };
         let line = lines.get(row).map_or(first_line, |&(number, _)| number);
         anyhow!("line {line}: {error}")
     })?;

@@ -44,7 +44,7 @@ pub struct Outcome {
     pub upper: i32,
     /// A move that secures `lower`, unless the board is full.
     pub best: Option<Cell>,
-    /// The work done, in positions searched or their equal in time: about three in a microsecond.
+    /// The work done, in positions searched or their equal in time: two or three a microsecond.
     pub nodes: u64,
 }
 
