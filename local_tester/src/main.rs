@@ -18,6 +18,7 @@ mod tables;
 mod view;
 
 use std::env;
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
@@ -65,8 +66,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse_from(run::accept_topcoder_flags(env::args_os().collect()));
-    dispatch(cli.command).unwrap_or_else(|error| {
+    dispatch(parse(env::args_os().collect())).unwrap_or_else(|error| {
         if error
             .downcast_ref::<io::Error>()
             .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
@@ -76,6 +76,12 @@ fn main() -> ExitCode {
         console::note(format_args!("error: {error:#}"));
         ExitCode::from(ERROR_STATUS)
     })
+}
+
+fn parse(args: Vec<OsString>) -> Option<Command> {
+    // A built-in starts twice a game, and describing every subcommand costs it more than its moves.
+    let player = builtin::PlayerArgs::recognise(&args).map(Command::Player);
+    player.or_else(|| Cli::parse_from(run::accept_topcoder_flags(args)).command)
 }
 
 fn dispatch(command: Option<Command>) -> Result<ExitCode> {

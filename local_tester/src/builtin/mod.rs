@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::Result;
-use clap::{Args, Parser};
+use clap::{Args, Parser, ValueEnum};
 
 use crate::board::{Board, Cell};
 use crate::player::Builtin;
@@ -30,6 +30,19 @@ pub struct PlayerArgs {
     /// `--seed N` for all; `--nodes N` a move, in place of the clock, for bot, classic and mcts
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     options: Vec<OsString>,
+}
+
+impl PlayerArgs {
+    /// The arguments of a whole command line, if it is `PROGRAM player NAME [OPTIONS]`.
+    pub fn recognise(args: &[OsString]) -> Option<Self> {
+        match args {
+            [_, subcommand, name, options @ ..] if subcommand == "player" => Some(Self {
+                name: Builtin::from_str(name.to_str()?, false).ok()?,
+                options: options.to_vec(),
+            }),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Parser)]

@@ -5,17 +5,20 @@
 //! `kill -9` of the tester itself, after which a watchdog process kills the groups.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self as os, Pid, Signal, WaitOptions};
 
 /// Finding strays means listing every process, which costs more than a quick game.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
+/// How long the watchdog lets its news pile up: waking for each item would slow quick games.
+const DOZE: Duration = Duration::from_millis(20);
 
 static STATE: Mutex<Option<State>> = Mutex::new(None);
 
@@ -142,10 +145,25 @@ fn start_watchdog() -> io::Result<Child> {
         .spawn()
 }
 
+/// Standard input, with a doze before each read that only the end of the input cuts short.
+struct DozingInput;
+
+impl Read for DozingInput {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut input = io::stdin();
+        let timeout = Timespec::try_from(DOZE).ok();
+        poll(&mut [PollFd::new(&input, PollFlags::HUP)], timeout.as_ref()).ok();
+        input.read(buffer)
+    }
+}
+
 /// The watchdog's whole life: when its input ends, it kills the groups that have not.
 pub fn watch() {
     let mut groups = HashSet::new();
-    for line in io::stdin().lock().lines().map_while(Result::ok) {
+    for line in BufReader::with_capacity(1 << 16, DozingInput)
+        .lines()
+        .map_while(Result::ok)
+    {
         match line.parse::<i32>() {
             Ok(group @ 2..) => groups.insert(group),
             Ok(ended) => groups.remove(&ended.saturating_neg()),
