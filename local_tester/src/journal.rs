@@ -1,6 +1,7 @@
 //! The record file of the event in play, and what it holds so far.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -73,12 +74,16 @@ impl Journal {
         let path = self.path().display();
         match ending {
             _ if !self.path().is_file() => {}
-            Ending::Finished if self.is_named => {}
+            Ending::Finished if self.is_named || self.is_empty() => {}
             Ending::Finished => note(format_args!("Records: {path}")),
             Ending::Interrupted => note(format_args!(
                 "Interrupted. To play the rest, repeat the command with --resume --out {path}"
             )),
         }
+    }
+
+    fn is_empty(&self) -> bool {
+        fs::metadata(self.path()).is_ok_and(|file| file.len() == 0)
     }
 
     fn read_back(&mut self) -> Result<Played> {
@@ -151,6 +156,15 @@ impl Journal {
                 format!("its games had other settings: {}", record.settings)
             }
             None => format!("its games had {} players", record.players.len()),
+        }
+    }
+}
+
+impl Drop for Journal {
+    /// A run that could not start leaves no fresh, empty file behind.
+    fn drop(&mut self) {
+        if !self.is_named && self.is_empty() {
+            fs::remove_file(self.path()).ok();
         }
     }
 }

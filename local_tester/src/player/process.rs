@@ -9,8 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 
 use super::PlayerSpec;
 use super::answer::Answer;
@@ -94,6 +95,7 @@ impl Process {
     pub fn start(spec: &PlayerSpec, seat: Seat, tap: Option<Tap>) -> Result<Self> {
         let mut process = Self {
             group: spawn(spec, seat.seed)
+                .map_err(explain_start)
                 .with_context(|| format!("cannot start `{}`", spec.text()))?,
             size: seat.size,
             limit_ms: seat.limit_ms,
@@ -340,6 +342,19 @@ fn spawn(spec: &PlayerSpec, seed: u64) -> io::Result<Group> {
         rustix::io::ioctl_fionbio(pipe, true)?;
     }
     Ok(group)
+}
+
+/// The program was found beforehand, so the system's own words would mislead.
+fn explain_start(error: io::Error) -> anyhow::Error {
+    match Errno::from_io_error(&error) {
+        Some(Errno::NOENT) => {
+            anyhow!("its interpreter is missing; check its #! line, which must not end in CRLF")
+        }
+        Some(Errno::NOEXEC) => {
+            anyhow!("it is neither a program for this machine nor a script with a #! line")
+        }
+        _ => error.into(),
+    }
 }
 
 /// Reads what is waiting in `pipe`, and closes it at its end.

@@ -32,8 +32,8 @@ pub enum OpeningBook {
 
 impl OpeningBook {
     pub fn read(path: &Path) -> Result<Self> {
-        let text =
-            fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         Self::parse(&text).with_context(|| path.display().to_string())
     }
 

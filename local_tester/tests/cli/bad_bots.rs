@@ -1,6 +1,7 @@
 //! Players that misbehave, and players that only seem to.
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -267,4 +268,15 @@ fn a_command_that_cannot_start_stops_the_run() {
         );
         assert_eq!(sandbox.read("games"), "");
     }
+}
+
+#[test]
+fn a_script_that_the_system_cannot_run_is_explained_and_leaves_no_record_file() {
+    let sandbox = Sandbox::new();
+    // Written here, the script could still be open in a child that another test is starting.
+    let mut writer = Command::new("sh");
+    writer.args(["-c", "echo '#!/no/such/interpreter' >bot && chmod +x bot"]);
+    writer.current_dir(sandbox.path("")).status().unwrap();
+    sandbox.refuses("run -exec ./bot -seed 1,100", "check its #! line");
+    assert_eq!(fs::read_dir(sandbox.path("records")).unwrap().count(), 0);
 }

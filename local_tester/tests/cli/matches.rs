@@ -197,7 +197,10 @@ fn an_untidy_opening_file_reads_as_a_clean_one() {
             ))
             .repeatable()
     };
-    assert_eq!(report("clean"), report("untidy"));
+    let clean = report("clean");
+    assert_eq!(report("untidy"), clean);
+    sandbox.write("latin", b"# caf\xe9\nB../.W./...\nBB../..W./..../....\n");
+    assert_eq!(report("latin"), clean);
     let games = sandbox.records("untidy.games");
     assert_eq!(
         (games.len(), &games[2]["opening"]),
