@@ -10,18 +10,24 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 PAIRS = 50
 ROUNDS = 3
 
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """Seconds on the wall and of CPU, the players' included."""
+class Seconds(NamedTuple):
+    wall: float
+    cpu: float
+
+
+def measure(command: list[str]) -> Seconds:
+    """The time of a command, the players' CPU included."""
     start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, check=True, capture_output=True)
     wall = time.perf_counter() - start
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return Seconds(wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
 def compare(player: str, tester: str, referee: str, sizes: str) -> None:
@@ -31,16 +37,12 @@ def compare(player: str, tester: str, referee: str, sizes: str) -> None:
         "referee": [sys.executable, referee, *match],
     }
     games = 2 * PAIRS * len(sizes.split(","))
-    rounds = [
-        [measure(command) for command in commands.values()] for _ in range(ROUNDS)
-    ]
-    best = [[min(times) for times in zip(*runs)] for runs in zip(*rounds)]
-    for name, (wall, cpu) in zip(commands, best):
-        print(
-            f"  {name}: {games / wall:.0f} games a second, {1000 * cpu / games:.2f} ms of CPU each"
-        )
-    wall_ratio, cpu_ratio = (theirs / ours for ours, theirs in zip(*best))
-    print(f"  ratio: {wall_ratio:.2f} on the wall, {cpu_ratio:.2f} in CPU")
+    rounds = [{name: measure(command) for name, command in commands.items()} for _ in range(ROUNDS)]
+    wall = {name: min(times[name].wall for times in rounds) for name in commands}
+    cpu = {name: min(times[name].cpu for times in rounds) for name in commands}
+    for name in commands:
+        print(f"  {name}: {games / wall[name]:.0f} games a second, {1000 * cpu[name] / games:.2f} ms of CPU each")
+    print(f"  ratio: {wall['referee'] / wall['tester']:.2f} on the wall, {cpu['referee'] / cpu['tester']:.2f} in CPU")
 
 
 def main(tester: str, referee: str, sizes: str = "6,8,10,12,14,16") -> None:
