@@ -56,6 +56,7 @@ fn gains<const N: usize>(graph: &Graph, layout: &Layout) -> [Gains<N>; 2] {
 #[inline(always)]
 fn side_gains<const N: usize>(groups: &Groups, cells: [usize; N], layout: &Layout) -> Gains<N> {
     // For each two cells, the stones (low half) and points (high half) of the groups at both.
+    // With two cells empty a side has at most 127 stones, so two of these add without overflow.
     let mut shared = [[0i32; N]; N];
     for group in groups.all() {
         let packed = group.size | (group.size * group.size) << 16;

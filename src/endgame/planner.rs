@@ -86,14 +86,9 @@ impl Planner<'_, '_> {
         }
     }
 
-    /// Improves `pairing` until `changes` changes gain nothing, and returns the margin it concedes.
-    pub fn polish(&mut self, pairing: &mut Pairing, changes: u32) -> Result<i32, Stopped> {
-        let mut conceded = self.scan(pairing, i32::MAX)?.margin;
-        let mut trial = pairing.clone();
-        while let Verdict::Holds(margin) = self.improve(&mut trial, conceded - 2, changes)? {
-            (*pairing, conceded) = (trial.clone(), margin);
-        }
-        Ok(conceded)
+    /// The margin that `pairing` concedes as it stands.
+    pub fn concession(&mut self, pairing: &Pairing) -> Result<i32, Stopped> {
+        Ok(self.scan(pairing, i32::MAX)?.margin)
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use super::graph::Graph;
 use super::meter::Stopped;
 use super::order::Moves;
 use super::pairing::Pairing;
+use super::planner::Verdict;
 use super::search::{Advice, Search, CHANGES, PAIRING_CELLS};
 
 /// The first pairings get this many times the usual effort: they give the first guess and bounds.
@@ -80,21 +81,40 @@ impl<'a, 'b> Root<'a, 'b> {
         let Some(scorer) = self.search.scorer.filter(|_| cells >= PAIRING_CELLS) else {
             return Ok(None);
         };
+        // Each bound is recorded once proved, so that even a short solve has something to show.
         let mut conceded = [0; 2];
-        for (side, pairing) in self.pairings.iter_mut().enumerate() {
+        for (side, conceded) in conceded.iter_mut().enumerate() {
             let mut planner = self.search.planner(&self.graph, scorer, side);
-            conceded[side] = planner.polish(pairing, FIRST_EFFORT * CHANGES.at(cells))?;
+            *conceded = planner.concession(&self.pairings[side])?;
+            self.record(side, *conceded, any_move);
         }
-        let (lower, upper) = (-conceded[0], conceded[1]);
+        let changes = FIRST_EFFORT * CHANGES.at(cells);
+        for (side, conceded) in conceded.iter_mut().enumerate() {
+            let mut trial = self.pairings[side].clone();
+            loop {
+                let mut planner = self.search.planner(&self.graph, scorer, side);
+                let Verdict::Holds(margin) = planner.improve(&mut trial, *conceded - 2, changes)?
+                else {
+                    break;
+                };
+                (self.pairings[side], *conceded) = (trial.clone(), margin);
+                self.record(side, margin, any_move);
+            }
+        }
+        Ok(Some((conceded[1] - conceded[0]) / 2))
+    }
+
+    /// Takes as a bound the margin that the pairing of `side` has `conceded`.
+    fn record(&mut self, side: usize, conceded: i32, any_move: bool) {
         let outcome = &mut self.search.meter.outcome;
-        outcome.upper = upper;
-        if any_move {
-            outcome.lower = lower;
+        if side == 1 {
+            outcome.upper = conceded;
+        } else if any_move {
+            outcome.lower = -conceded;
             outcome.best = self.pairings[0]
                 .first_move()
                 .map(|cell| self.search.layout.cells[cell]);
         }
-        Ok(Some((lower + upper) / 2))
     }
 
     /// Moves one of the bounds to `target` or past it. One of `moves` is a best move, and stays so.

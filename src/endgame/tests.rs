@@ -255,6 +255,17 @@ fn hopeless_positions_stop_when_told_with_bounds_around_the_draw() {
 }
 
 #[test]
+fn a_short_solve_of_a_large_position_tightens_both_bounds() {
+    let position = random_position(&mut SplitMix::new(9), 12, 30, Shape::Fragmented);
+    let obvious = Outcome::obvious(&position);
+    let cut = Solver::new(1 << 16).solve(&position, None, &mut |so_far| so_far.nodes < 6000);
+    assert!(
+        obvious.lower < cut.lower && cut.upper < obvious.upper && !cut.is_exact(),
+        "{cut:?}"
+    );
+}
+
+#[test]
 fn the_scorer_agrees_with_flood_fill() {
     let (mut random, mut scorer, mut keep_going) =
         (SplitMix::new(7), Scorer::new(), |_: &Progress| true);
@@ -308,7 +319,9 @@ fn any_pairing_bounds_the_value() {
                 random: &mut random,
                 meter: &mut meter,
             };
-            let conceded = planner.polish(&mut pairing, 20).unwrap();
+            // No pairing meets this limit, so every change is tried.
+            planner.improve(&mut pairing, -20_000, 20).unwrap();
+            let conceded = planner.concession(&pairing).unwrap();
             match pairing.first_move() {
                 Some(cell) => assert!(minimax.after(layout.cells[cell]) >= -conceded, "{position}"),
                 None => assert!(minimax.best() <= conceded, "{position}"),
