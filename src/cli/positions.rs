@@ -1,7 +1,7 @@
 //! Reads positions as people type and save them.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, IsTerminal, Read, Write};
 use std::path::Path;
 
 use anyhow::{anyhow, bail, Context, Result};
@@ -26,6 +26,10 @@ impl Positions {
     /// Reads a file, or standard input if there is none or it is `-`.
     pub fn open(path: Option<&Path>) -> Result<Self> {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+            if io::stdin().is_terminal() {
+                // Without a word, the wait for the end of the input looks like a hang.
+                let _ = writeln!(io::stderr(), "Type or paste positions, then press Ctrl-D.");
+            }
             return Ok(Self::new(io::stdin()));
         };
         let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
