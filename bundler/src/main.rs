@@ -71,8 +71,10 @@ fn bundle(cli: &Cli) -> Result<String> {
     let text = print::within_limit(&manifest, &engine, assemble::bundle(&engine, &recipe)?)?;
     let trial = check::run(&text, recipe.entry, &cli.bot.options()?)?;
     destination.replace(&text)?;
+    let baked = recipe.statements.iter();
+    let baked: String = baked.map(|line| format!("baked in: {line}\n")).collect();
     Ok(format!(
-        "{trial}\nwrote {}: {} of {} bytes ({}%)",
+        "{baked}{trial}\nwrote {}: {} of {} bytes ({}%)",
         cli.out.display(),
         text.len(),
         print::LIMIT_BYTES,

@@ -25,6 +25,19 @@ fn options_are_baked_into_the_game_but_not_the_bench() {
 }
 
 #[test]
+fn a_random_seed_is_reported_as_it_was_baked() {
+    let fixture = Fixture::new(EMPTY_PROBE);
+    let output = fixture.bundler(&["out.rs", "--seed", "random"]);
+    let report = String::from_utf8(output.stdout).unwrap();
+    let baked = report
+        .lines()
+        .find_map(|line| line.strip_prefix("baked in: "));
+    let baked = baked.expect(&report);
+    assert!(baked.starts_with("options.seed = "), "{report}");
+    assert!(fixture.read("out.rs").contains(baked), "{report}");
+}
+
+#[test]
 fn a_harness_brings_its_own_main_and_its_own_names() {
     let harness = r#"
         include!("out.rs");
