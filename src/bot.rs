@@ -151,7 +151,7 @@ impl Bot {
             empty,
         ) = (&self.options, self.position.empty_count());
         if nodes.is_none() && depth.is_none() {
-            return self.clock.budget(empty, tunables);
+            return self.clock.budget(&self.position, tunables);
         }
         Budget::fixed(
             Allowance {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::engine::{Allowance, Budget};
+use crate::game::Position;
 use crate::search::Depth;
 use crate::tunables::Tunables;
 
@@ -12,6 +13,8 @@ const PLANNED_PERCENT: u32 = 96;
 const LEAST_SLACK: Duration = Duration::from_millis(30);
 /// What a referee charges for a move beyond the time that the bot sees.
 const PIPE_DELAY: Duration = Duration::from_micros(250);
+/// The largest side for which `endgame_time_small` holds.
+const SMALL_BOARD: usize = 8;
 
 /// The bot's account of one game.
 pub struct Clock {
@@ -41,48 +44,63 @@ impl Clock {
         percent(self.limit, PLANNED_PERCENT as i32).min(self.limit.saturating_sub(LEAST_SLACK))
     }
 
-    /// The budget for a move with `empty` cells on the board.
+    /// The budget for a move in `position`.
     ///
-    /// A small part of the game's time is set aside for the solver. The rest is shared evenly
-    /// among the moves before the one that the solver can finish in that part.
-    pub fn budget(&self, empty: usize, tunables: &Tunables) -> Budget {
+    /// A part of the game's time is set aside for the endgame. The rest is shared evenly among the
+    /// moves before the one that the solver is likely to finish in that part.
+    pub fn budget(&self, position: &Position, tunables: &Tunables) -> Budget {
+        let empty = position.empty_count();
         let pipes = PIPE_DELAY * empty.div_ceil(2) as u32;
         let left = self
             .planned()
-            .saturating_sub(self.used)
-            .saturating_sub(pipes);
-        let endgame = percent(self.planned(), tunables.endgame_time);
-        let attempt = |time| Allowance::of_time(percent(time, tunables.solver_time));
-        let reach = attempt(endgame).solver_reach(tunables);
-        if empty <= reach {
-            let hint = percent(left, tunables.hint_time);
-            return Budget {
-                depth: Depth::MAX,
-                soft: hint,
-                search: Allowance::of_time(hint),
-                solver: Some(attempt(left)),
-            };
+            .saturating_sub(self.used.saturating_add(pipes));
+        let is_small = position.size().side() <= SMALL_BOARD;
+        let endgame_percent = if is_small {
+            tunables.endgame_time_small
+        } else {
+            tunables.endgame_time
+        };
+        let endgame = percent(self.planned(), endgame_percent);
+        let reach = solver_attempt(endgame, tunables).solver_reach(tunables);
+        match empty.saturating_sub(reach).div_ceil(2) as u32 {
+            0 => solving(left, tunables),
+            // Behind the plan, the middle game still gets a part of whatever is left.
+            moves => searching(left.saturating_sub(endgame).max(left / 4), moves, tunables),
         }
-        let moves = (empty - reach).div_ceil(2) as u32;
-        // Behind the plan, the middle game still gets its part of whatever is left.
-        let spendable = left
-            .saturating_sub(endgame)
-            .max(left / 2 - left / 2 / moves);
-        let share = spendable / moves;
-        let hard = percent(share, tunables.hard_time).min(share + (spendable - share) / 2);
+    }
+}
+
+/// The budget of the first of `moves` searches that have `time` between them.
+fn searching(time: Duration, moves: u32, tunables: &Tunables) -> Budget {
+    let share = time / moves;
+    let hard = percent(share, tunables.hard_time).min(share + (time - share) / 2);
+    Budget {
+        depth: Depth::MAX,
         // What the last searched move leaves would never be used.
-        let soft = if moves == 1 {
+        soft: if moves == 1 {
             hard
         } else {
             percent(share, tunables.soft_time)
-        };
-        Budget {
-            depth: Depth::MAX,
-            soft,
-            search: Allowance::of_time(hard),
-            solver: None,
-        }
+        },
+        search: Allowance::of_time(hard),
+        solver: None,
     }
+}
+
+/// A short search, whose move stands if the solver does not finish, and then the solver.
+fn solving(left: Duration, tunables: &Tunables) -> Budget {
+    let hint = percent(left, tunables.hint_time);
+    Budget {
+        depth: Depth::MAX,
+        soft: hint,
+        search: Allowance::of_time(hint),
+        solver: Some(solver_attempt(left, tunables)),
+    }
+}
+
+/// It leaves some of the time, as the next attempt will be four times as easy.
+fn solver_attempt(left: Duration, tunables: &Tunables) -> Allowance {
+    Allowance::of_time(percent(left, tunables.solver_time))
 }
 
 fn percent(time: Duration, percent: i32) -> Duration {
@@ -92,12 +110,16 @@ fn percent(time: Duration, percent: i32) -> Duration {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::SplitMix;
 
     /// What a referee charges for a game whose every move takes `thought(budget)`.
     fn charged(limit_ms: u64, side: usize, thought: impl Fn(Budget) -> Duration) -> Duration {
         let mut clock = Clock::new(Duration::from_millis(limit_ms));
         for empty in (1..=side * side).rev().step_by(2) {
-            clock.charge(thought(clock.budget(empty, &Tunables::default())));
+            clock.charge(thought(clock.budget(
+                &SplitMix::new(0).position(side, empty),
+                &Tunables::default(),
+            )));
         }
         clock.used
     }
@@ -128,7 +150,8 @@ mod tests {
     #[test]
     fn the_referee_is_believed() {
         let mut clock = Clock::new(Duration::from_secs(20));
-        let budget = |clock: &Clock| clock.budget(100, &Tunables::default());
+        let budget =
+            |clock: &Clock| clock.budget(&SplitMix::new(0).position(10, 100), &Tunables::default());
         let fresh = budget(&clock);
         clock.correct(Duration::from_secs(20), Duration::from_secs(25));
         assert_eq!(budget(&clock).search.time, Duration::ZERO);

@@ -97,6 +97,8 @@ tunables! {
     unsettled_time = 60 in 0..=200;
     /// The part of the game's time that is set aside for the endgame, in percent
     endgame_time = 4 in 1..=50;
+    /// The same on boards up to 8×8, where the endgame is most of the game
+    endgame_time_small = 25 in 1..=60;
     /// The part of the time left that a search before the solver may take, in percent
     hint_time = 20 in 1..=50;
     /// The part of the time left that search and solver together may take, in percent

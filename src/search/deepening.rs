@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use super::line::MainLine;
+use super::node::Node;
 use super::ordering::Candidate;
-use super::pvs::{Node, Stopped};
+use super::pvs::Stopped;
 use super::{Depth, Monitor, Report, Request, RootMove, Search};
 use crate::eval::Score;
 use crate::game::{Bits, Job};
@@ -89,15 +90,10 @@ impl Search {
         monitor: &mut dyn Monitor,
     ) -> Result<(), Stopped> {
         for index in 0..self.root_moves.len() {
-            let candidate = Candidate {
-                cell: self.root_moves[index].cell,
-                place: 0,
-                coldness: 0,
-            };
+            let candidate = Candidate::ranked(self.root_moves[index].cell, 0);
             let score = self.try_move::<B>(root, candidate, monitor)?;
             self.root_moves[index].score = score;
-            let place = self.root_moves[..index].partition_point(|other| other.score >= score);
-            self.root_moves[place..=index].rotate_right(1);
+            self.sort_in(index);
         }
         Ok(())
     }
@@ -128,11 +124,16 @@ impl Search {
                     break;
                 }
             }
-            let score = self.root_moves[first].score;
-            let place = self.root_moves[..first].partition_point(|other| other.score >= score);
-            self.root_moves[place..=first].rotate_right(1);
+            self.sort_in(first);
         }
         Ok(())
+    }
+
+    /// Moves the root move at `index` ahead of those before it that score less.
+    fn sort_in(&mut self, index: usize) {
+        let score = self.root_moves[index].score;
+        let place = self.root_moves[..index].partition_point(|other| other.score >= score);
+        self.root_moves[place..=index].rotate_right(1);
     }
 
     /// Searches the moves from `first` on. Each that raises alpha moves up to `first` at once,
@@ -146,11 +147,7 @@ impl Search {
     ) -> Result<Score, Stopped> {
         let mut best_score = -Score::INFINITY;
         for index in first..self.root_moves.len() {
-            let candidate = Candidate {
-                cell: self.root_moves[index].cell,
-                place: (index - first) as i32,
-                coldness: 0,
-            };
+            let candidate = Candidate::ranked(self.root_moves[index].cell, (index - first) as i32);
             if best_score >= node.beta || self.pruning.is_beyond_root_width(node.depth, candidate) {
                 break;
             }

@@ -3,6 +3,7 @@
 mod deepening;
 mod depth;
 mod line;
+mod node;
 mod ordering;
 mod pruning;
 mod pvs;

@@ -77,6 +77,18 @@ pub struct Candidate {
     pub coldness: i32,
 }
 
+impl Candidate {
+    /// A move that has its place from an earlier search, and not from its priority.
+    #[inline(always)]
+    pub fn ranked(cell: Cell, place: i32) -> Self {
+        Self {
+            cell,
+            place,
+            coldness: 0,
+        }
+    }
+}
+
 /// Hands out moves by falling priority. Few are ever asked for, so nothing is sorted.
 pub struct Queue {
     /// A priority's bits with the cell in the lowest eight. Positive floats order as their bits do.

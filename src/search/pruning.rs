@@ -1,5 +1,6 @@
 //! The rules by which the search skips or shortens what is unlikely to matter.
 
+use super::node::Node;
 use super::ordering::Candidate;
 use super::Depth;
 use crate::eval::Score;
@@ -30,7 +31,10 @@ impl Pruning {
 
     /// Whether the position is so far outside the window that a shallow search would stay there.
     #[inline(always)]
-    pub fn is_decided(&self, depth: Depth, standing: Score, alpha: Score, beta: Score) -> bool {
+    pub fn is_decided(&self, node: Node, standing: Score) -> bool {
+        let Node {
+            depth, alpha, beta, ..
+        } = node;
         let margin = |percent| self.tempo.percent(percent * depth.plies());
         self.is_on()
             && depth <= SHALLOW
@@ -41,10 +45,11 @@ impl Pruning {
     /// The depth to search after a pass, if one is worth trying. A stone never hurts its owner,
     /// so a side that reaches beta by passing would reach it by moving.
     #[inline(always)]
-    pub fn null_move_depth(&self, depth: Depth, standing: Score, beta: Score) -> Option<Depth> {
-        let is_promising =
-            self.is_on() && self.tunables.null_move == 1 && depth > Depth::ONE && standing >= beta;
-        is_promising.then_some(depth - Depth(1 + self.tunables.null_reduction as u8))
+    pub fn null_move_depth(&self, node: Node, standing: Score) -> Option<Depth> {
+        let is_allowed = self.is_on() && self.tunables.null_move == 1 && node.recent[0].is_some();
+        let is_promising = node.depth > Depth::ONE && standing >= node.beta;
+        (is_allowed && is_promising)
+            .then_some(node.depth - Depth(1 + self.tunables.null_reduction as u8))
     }
 
     /// Whether this move, and so each after it, is too late or too cold to try.

@@ -1,6 +1,7 @@
 //! Principal variation search.
 
 use super::line::MainLine;
+use super::node::Node;
 use super::ordering::{Candidate, Queue};
 use super::table::{Bound, Entry};
 use super::{Depth, Monitor, Search};
@@ -12,44 +13,6 @@ const POLL_INTERVAL: u64 = 32;
 
 /// The monitor ended the search.
 pub struct Stopped;
-
-/// What is asked of one node.
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub ply: usize,
-    pub depth: Depth,
-    pub alpha: Score,
-    pub beta: Score,
-    /// The move that led here, then the one before. A pass is `None`.
-    pub recent: [Option<Cell>; 2],
-}
-
-impl Node {
-    #[inline(always)]
-    fn is_principal(&self) -> bool {
-        self.beta - self.alpha > Score::GRAIN
-    }
-
-    #[inline(always)]
-    fn child(&self, cell: Option<Cell>, depth: Depth) -> Self {
-        Self {
-            ply: self.ply + 1,
-            depth,
-            alpha: -self.beta,
-            beta: -self.alpha,
-            recent: [cell, self.recent[0]],
-        }
-    }
-
-    /// The same node, asked only whether it beats alpha.
-    #[inline(always)]
-    fn scout(&self) -> Self {
-        Self {
-            beta: self.alpha + Score::GRAIN,
-            ..*self
-        }
-    }
-}
 
 impl Search {
     /// The value of the position on the board, or a bound if that is outside the window.
@@ -73,37 +36,16 @@ impl Search {
             return Ok(Score::from_points(self.board.margin()));
         }
 
-        let known = self
-            .table
-            .as_ref()
-            .and_then(|table| table.get(self.board.key()));
-        let standing = match known {
-            Some(entry)
-                if !node.is_principal() && entry.settles(node.depth, node.alpha, node.beta) =>
-            {
-                return Ok(entry.score)
-            }
-            Some(entry) => entry.standing,
-            None => {
-                let standing = self.evaluator.evaluate::<B>(&self.board);
-                self.remember(Entry {
-                    score: standing,
-                    bound: Bound::Exact,
-                    depth: Depth::ZERO,
-                    best: None,
-                    standing,
-                });
-                standing
-            }
-        };
+        let known = self.recall_or_evaluate::<B>();
+        let standing = known.standing;
+        if !node.is_principal() && known.settles(node.depth, node.alpha, node.beta) {
+            return Ok(known.score);
+        }
         if node.depth == Depth::ZERO {
             return Ok(standing);
         }
         if !node.is_principal() {
-            if self
-                .pruning
-                .is_decided(node.depth, standing, node.alpha, node.beta)
-            {
+            if self.pruning.is_decided(node, standing) {
                 return Ok(standing);
             }
             if self.holds_after_pass::<B>(node, standing, monitor)? {
@@ -111,9 +53,8 @@ impl Search {
             }
         }
 
-        let hint = known
-            .and_then(|entry| entry.best)
-            .filter(|&cell| self.board.empty().contains(cell));
+        // Keys can collide, so the table's move may be illegal.
+        let hint = known.best.filter(|&cell| self.board.empty().contains(cell));
         let (score, best) = self.try_moves::<B>(node, hint, monitor)?;
         let bound = match best {
             None => Bound::Upper,
@@ -138,11 +79,7 @@ impl Search {
         standing: Score,
         monitor: &mut dyn Monitor,
     ) -> Result<bool, Stopped> {
-        let (Some(depth), Some(_)) = (
-            self.pruning
-                .null_move_depth(node.depth, standing, node.beta),
-            node.recent[0],
-        ) else {
+        let Some(depth) = self.pruning.null_move_depth(node, standing) else {
             return Ok(false);
         };
         let before = self.board.pass();
@@ -151,7 +88,8 @@ impl Search {
         Ok(score >= node.beta)
     }
 
-    /// The best score, and its move if that beat alpha. The hint goes first, and often spares the rest.
+    /// The best score, and its move if that beat alpha. The hint goes first, as it often spares
+    /// the work of ordering the rest.
     #[inline(always)]
     fn try_moves<B: Bits>(
         &mut self,
@@ -164,11 +102,7 @@ impl Search {
         let mut queue = None;
         for place in 0.. {
             let candidate = match (hint, &mut queue) {
-                (Some(cell), _) if place == 0 => Some(Candidate {
-                    cell,
-                    place,
-                    coldness: 0,
-                }),
+                (Some(cell), _) if place == 0 => Some(Candidate::ranked(cell, place)),
                 (_, None) => queue.insert(self.queue::<B>(node, hint)).pop(place),
                 (_, Some(queue)) => queue.pop(place),
             };
@@ -221,7 +155,7 @@ impl Search {
 
     /// All moves but `tried`, by priority.
     #[inline(always)]
-    pub(super) fn queue<B: Bits>(&mut self, node: Node, tried: Option<Cell>) -> Queue {
+    fn queue<B: Bits>(&mut self, node: Node, tried: Option<Cell>) -> Queue {
         let mut priorities = self.evaluator.heat::<B>(&self.board, node.recent);
         self.experience.adjust(node.ply, &mut priorities);
         let mut queue = Queue::new(&priorities);
@@ -229,6 +163,18 @@ impl Search {
             queue.remove(cell);
         }
         queue
+    }
+
+    /// What the table has on the position, or else its evaluation.
+    #[inline(always)]
+    fn recall_or_evaluate<B: Bits>(&mut self) -> Entry {
+        let key = self.board.key();
+        if let Some(entry) = self.table.as_ref().and_then(|table| table.get(key)) {
+            return entry;
+        }
+        let entry = Entry::leaf(self.evaluator.evaluate::<B>(&self.board));
+        self.remember(entry);
+        entry
     }
 
     #[inline(always)]

@@ -24,6 +24,18 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// What is known of a position that has only been evaluated.
+    #[inline(always)]
+    pub fn leaf(standing: Score) -> Self {
+        Self {
+            score: standing,
+            bound: Bound::Exact,
+            depth: Depth::ZERO,
+            best: None,
+            standing,
+        }
+    }
+
     /// Whether this entry answers a search to `depth` within the window.
     #[inline(always)]
     pub fn settles(&self, depth: Depth, alpha: Score, beta: Score) -> bool {

@@ -1,0 +1,45 @@
+//! The question that one step of the search answers.
+
+use super::Depth;
+use crate::eval::Score;
+use crate::game::Cell;
+
+/// What is asked of one node.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub ply: usize,
+    pub depth: Depth,
+    pub alpha: Score,
+    pub beta: Score,
+    /// The move that led here, then the one before. A pass is `None`.
+    pub recent: [Option<Cell>; 2],
+}
+
+impl Node {
+    /// Whether the exact value is wanted, and not just a bound.
+    #[inline(always)]
+    pub fn is_principal(&self) -> bool {
+        self.beta - self.alpha > Score::GRAIN
+    }
+
+    /// The node after a move or a pass.
+    #[inline(always)]
+    pub fn child(&self, cell: Option<Cell>, depth: Depth) -> Self {
+        Self {
+            ply: self.ply + 1,
+            depth,
+            alpha: -self.beta,
+            beta: -self.alpha,
+            recent: [cell, self.recent[0]],
+        }
+    }
+
+    /// The same node, asked only whether it beats alpha.
+    #[inline(always)]
+    pub fn scout(&self) -> Self {
+        Self {
+            beta: self.alpha + Score::GRAIN,
+            ..*self
+        }
+    }
+}
