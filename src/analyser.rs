@@ -1,5 +1,6 @@
 //! The engine's opinion of any position, outside a game.
 
+use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -81,6 +82,12 @@ pub struct Analyser {
     tunables: Tunables,
 }
 
+impl fmt::Debug for Analyser {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Analyser").finish_non_exhaustive()
+    }
+}
+
 impl Analyser {
     /// Takes the memory, seed and tunables of `options`; their limits are for games.
     pub fn new(options: &Options) -> Self {
@@ -113,12 +120,7 @@ impl Analyser {
                 start.elapsed()
             }
         };
-        let budget = Budget::fixed(
-            limits.total,
-            limits.depth,
-            position.empty_count(),
-            &self.tunables,
-        );
+        let budget = Budget::fixed(limits.total, limits.depth, position, &self.tunables);
         let request = Request {
             lines: limits.lines,
             ..Request::new(*position)

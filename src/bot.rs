@@ -1,6 +1,7 @@
 //! The facade: the contest's two calls, over the clock, the engine and the game so far.
 
 use std::fmt;
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use crate::clock::Clock;
@@ -24,6 +25,8 @@ pub enum Error {
     Taken(i32, i32),
     /// The opponent's move filled the board.
     GameOver,
+    /// The system refuses this many MiB for hash tables.
+    Memory(usize),
 }
 
 impl fmt::Display for Error {
@@ -38,6 +41,7 @@ impl fmt::Display for Error {
             Self::OffBoard(row, col) => write!(f, "cell {row} {col} is off the board"),
             Self::Taken(row, col) => write!(f, "cell {row} {col} is already taken"),
             Self::GameOver => write!(f, "the board is full"),
+            Self::Memory(mb) => write!(f, "there is no memory for {mb} MiB of hash tables"),
         }
     }
 }
@@ -88,6 +92,10 @@ impl Bot {
             .ok()
             .and_then(BoardSize::new)
             .ok_or(Error::Size(n))?;
+        // The tables come as zeroed pages, in a way that aborts if it fails, so this asks first.
+        black_box(&mut Vec::<u8>::new())
+            .try_reserve_exact(options.hash_bytes())
+            .map_err(|_| Error::Memory(options.hash_mb))?;
         Ok(Self {
             options: options.clone(),
             clock: Clock::new(options.time),
@@ -141,27 +149,24 @@ impl Bot {
     }
 
     fn budget(&self) -> Budget {
-        let (
-            Options {
-                nodes,
-                depth,
-                tunables,
-                ..
-            },
-            empty,
-        ) = (&self.options, self.position.empty_count());
+        let (Options { nodes, depth, .. }, tunables) = (&self.options, &self.options.tunables);
         if nodes.is_none() && depth.is_none() {
             return self.clock.budget(&self.position, tunables);
         }
-        Budget::fixed(
-            Allowance {
-                nodes: nodes.unwrap_or(u64::MAX),
-                ..Allowance::UNLIMITED
-            },
-            *depth,
-            empty,
-            tunables,
-        )
+        let nodes = nodes.unwrap_or(u64::MAX);
+        let total = Allowance {
+            nodes,
+            ..Allowance::UNLIMITED
+        };
+        Budget::fixed(total, *depth, &self.position, tunables)
+    }
+}
+
+impl fmt::Debug for Bot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bot")
+            .field("position", &self.position.to_string())
+            .finish_non_exhaustive()
     }
 }
 
@@ -170,24 +175,10 @@ struct LogLine<'a>(&'a Analysis, Duration);
 
 impl fmt::Display for LogLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(
-            Analysis {
-                depth,
-                nodes,
-                lines,
-            },
-            time,
-        ) = self;
-        write!(
-            f,
-            "depth {depth} margin {} nodes {nodes} time {} pv",
-            lines[0].margin,
-            time.as_millis()
-        )?;
-        lines[0]
-            .moves
-            .iter()
-            .try_for_each(|cell| write!(f, " {cell}"))
+        let (analysis, best) = (self.0, &self.0.lines[0]);
+        write!(f, "depth {} margin {} ", analysis.depth, best.margin)?;
+        write!(f, "nodes {} time {} pv", analysis.nodes, self.1.as_millis())?;
+        best.moves.iter().try_for_each(|cell| write!(f, " {cell}"))
     }
 }
 

@@ -13,6 +13,8 @@ const PLANNED_PERCENT: u32 = 96;
 const LEAST_SLACK: Duration = Duration::from_millis(30);
 /// What a referee charges for a move beyond the time that the bot sees.
 const PIPE_DELAY: Duration = Duration::from_micros(250);
+/// In a game only the log has a use for the rest of a proved line.
+const LOGGED_LINE_NODES: u64 = 1000;
 /// The largest side for which `endgame_time_small` holds.
 const SMALL_BOARD: usize = 8;
 
@@ -60,8 +62,8 @@ impl Clock {
         } else {
             tunables.endgame_time
         };
-        let endgame = percent(self.planned(), endgame_percent);
-        let reach = solver_attempt(endgame, tunables).solver_reach(tunables);
+        let endgame = percent(self.planned(), endgame_percent * tunables.solver);
+        let reach = solver_attempt(endgame, tunables).solver_reach(position.size(), tunables);
         match empty.saturating_sub(reach).div_ceil(2) as u32 {
             0 => solving(left, tunables),
             // Behind the plan, the middle game still gets a part of whatever is left.
@@ -84,6 +86,7 @@ fn searching(time: Duration, moves: u32, tunables: &Tunables) -> Budget {
         },
         search: Allowance::of_time(hard),
         solver: None,
+        line_nodes: 0,
     }
 }
 
@@ -95,6 +98,7 @@ fn solving(left: Duration, tunables: &Tunables) -> Budget {
         soft: hint,
         search: Allowance::of_time(hint),
         solver: Some(solver_attempt(left, tunables)),
+        line_nodes: LOGGED_LINE_NODES,
     }
 }
 

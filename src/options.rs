@@ -29,6 +29,10 @@ impl Options {
     pub fn set(&mut self, name: &str, value: i32) -> Result<(), TunableError> {
         self.tunables.set(name, value)
     }
+
+    pub(crate) fn hash_bytes(&self) -> usize {
+        self.hash_mb.min(Self::MAX_HASH_MB).saturating_mul(1 << 20)
+    }
 }
 
 impl Default for Options {

@@ -1,4 +1,4 @@
-//! Every number that was found by experiment, declared once with its unit and range.
+//! The numbers that are tuned by experiment, each declared once with its unit and range.
 
 use std::fmt;
 
@@ -75,6 +75,8 @@ tunables! {
     cold_limit_per_ply = 50 in 0..=300;
     /// Reduction of the search after a pass, in plies
     null_reduction = 3 in 1..=5;
+    /// The greatest depth at which the next two margins apply, in plies
+    static_depth = 3 in 0..=10;
     /// Lead over beta that ends a shallow search, for each ply, in percent of a tempo
     standing_margin = 29 in 0..=500;
     /// Deficit below alpha that ends a shallow search, for each ply, in percent of a tempo
@@ -103,10 +105,12 @@ tunables! {
     hint_time = 20 in 1..=50;
     /// The part of the time left that search and solver together may take, in percent
     solver_time = 65 in 50..=90;
-    /// The empty cells that the solver usually manages in 2^20 nodes, in hundredths
-    solver_reach = 2500 in 1000..=4000;
+    /// The empty cells that the solver usually manages on 6×6 in 2^20 nodes, in hundredths
+    solver_reach = 2400 in 1000..=4000;
+    /// Further empty cells for each further row, as they then lie more scattered, in hundredths
+    solver_reach_per_row = 60 in 0..=150;
     /// Further empty cells for each doubling of its nodes, in hundredths
-    solver_reach_per_doubling = 110 in 50..=200;
+    solver_reach_per_doubling = 100 in 50..=200;
 
     // Evaluation: what a cluster gains, in thousandths of a stone for each empty cell.
     /// A liberty
@@ -156,9 +160,9 @@ tunables! {
 
     // Evaluation: the odds that two clusters join, in thousandths for each empty cell between them.
     /// A shared liberty
-    link_shared = 234 in -4000..=4000;
+    link_shared = 234 in -2000..=2000;
     /// The same, added in the early game
-    link_shared_early = 290 in -4000..=4000;
+    link_shared_early = 290 in -2000..=2000;
     /// Instead, a shared liberty that holds another link
     link_pledged = 288 in -4000..=4000;
     /// More for a shared liberty that is also the opponent's

@@ -5,13 +5,11 @@ use std::process::{Child, Command, Output, Stdio};
 
 use pseudotonga::{BoardSize, Cell, Position};
 
-fn start(args: &[&str]) -> Child {
+fn start(args: &[&str], log_level: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pseudotonga"));
-    command.args(args).env_remove("RUST_LOG");
-    if args.contains(&"--seed") {
-        command.env("RUST_LOG", "info");
-    }
     command
+        .args(args)
+        .env("RUST_LOG", log_level)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -20,7 +18,7 @@ fn start(args: &[&str]) -> Child {
 }
 
 fn run(args: &[&str], input: &str) -> Output {
-    let mut bot = start(args);
+    let mut bot = start(args, "info");
     // A bot that refuses its flags is gone before it can be told anything.
     let _ = bot.stdin.take().unwrap().write_all(input.as_bytes());
     bot.wait_with_output().unwrap()
@@ -28,7 +26,7 @@ fn run(args: &[&str], input: &str) -> Output {
 
 /// Plays a whole game against one who takes the last free cell, and gives the final board.
 fn game(args: &[&str], side: usize, bot_starts: bool) -> Position {
-    let mut bot = start(args);
+    let mut bot = start(args, "off");
     let mut input = bot.stdin.take().unwrap();
     let mut output = BufReader::new(bot.stdout.take().unwrap()).lines();
     let mut position = Position::new(BoardSize::new(side).unwrap());
@@ -116,7 +114,7 @@ fn a_fault_gets_one_line_and_status_2() {
 
 #[test]
 fn a_closed_output_is_no_panic() {
-    let mut bot = start(&["--depth", "1"]);
+    let mut bot = start(&["--depth", "1"], "off");
     drop(bot.stdout.take());
     bot.stdin.take().unwrap().write_all(b"6 -1 -1\n").unwrap();
     let output = bot.wait_with_output().unwrap();

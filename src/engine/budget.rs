@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::endgame::MAX_EMPTY;
+use crate::game::{BoardSize, Position};
 use crate::search::Depth;
 use crate::tunables::Tunables;
 
@@ -35,13 +36,14 @@ impl Allowance {
     }
 
     /// The most empty cells with which the solver is more likely than not to finish within this.
-    pub fn solver_reach(self, tunables: &Tunables) -> usize {
+    pub fn solver_reach(self, size: BoardSize, tunables: &Tunables) -> usize {
         let in_time = u64::try_from(self.time.as_micros())
             .unwrap_or(u64::MAX)
             .saturating_mul(SOLVER_SPEED);
         let doublings = self.nodes.min(in_time).max(1).ilog2() as i32;
-        let hundredths =
-            tunables.solver_reach + (doublings - 20) * tunables.solver_reach_per_doubling;
+        let hundredths = tunables.solver_reach
+            + (doublings - 20) * tunables.solver_reach_per_doubling
+            + (size.side() as i32 - 6) * tunables.solver_reach_per_row;
         (hundredths / 100).clamp(0, MAX_EMPTY as i32) as usize * tunables.solver as usize
     }
 }
@@ -54,14 +56,22 @@ pub struct Budget {
     pub soft: Duration,
     pub search: Allowance,
     pub solver: Option<Allowance>,
+    /// The most nodes for following a proved move to the end of the game.
+    pub line_nodes: u64,
 }
 
 impl Budget {
-    /// Spends up to `total` on a position with `empty` cells, and looks no further than `depth`.
-    pub fn fixed(total: Allowance, depth: Option<u8>, empty: usize, tunables: &Tunables) -> Self {
+    /// Spends up to `total` on `position`, and looks no further than `depth`.
+    pub fn fixed(
+        total: Allowance,
+        depth: Option<u8>,
+        position: &Position,
+        tunables: &Tunables,
+    ) -> Self {
         /// The search only suggests a first move to the solver, which more nodes hardly improve.
         const HINT_NODES: u64 = 200_000;
-        let solves = empty <= total.solver_reach(tunables)
+        let empty = position.empty_count();
+        let solves = empty <= total.solver_reach(position.size(), tunables)
             && depth.is_none_or(|plies| empty <= plies.into());
         let search = if solves {
             Allowance {
@@ -78,6 +88,7 @@ impl Budget {
             soft: search.time,
             search,
             solver: solves.then_some(total),
+            line_nodes: u64::MAX,
         }
     }
 }

@@ -1,19 +1,24 @@
 //! Replaces the search's estimates with what the solver proves.
 
-use super::{Analysis, Line};
+use super::{Allowance, Analysis, Budget, Line, Stopwatch};
 use crate::endgame::{Outcome, Solver};
 use crate::game::{Cell, Position};
 
-/// Makes `analysis` exact if that can be done while `permits` allows the nodes so far.
+/// Makes `analysis` exact if that can be done within the budget of the solver.
 pub fn improve(
     analysis: &mut Analysis,
     position: &Position,
     solver: &mut Solver,
-    permits: &dyn Fn(u64) -> bool,
+    budget: Budget,
+    elapsed: Stopwatch,
 ) {
+    let Some(allowance) = budget.solver else {
+        return;
+    };
     let mut prover = Prover {
         solver,
-        permits,
+        allowance,
+        elapsed,
         nodes: analysis.nodes,
     };
     let proved = match &mut analysis.lines[..] {
@@ -22,6 +27,9 @@ pub fn improve(
         several => prover.best_lines(position, several),
     };
     if let Some(mut lines) = proved {
+        prover.allowance.nodes = allowance
+            .nodes
+            .min(prover.nodes.saturating_add(budget.line_nodes));
         lines
             .iter_mut()
             .for_each(|line| prover.continue_line(position, line));
@@ -32,7 +40,8 @@ pub fn improve(
 
 struct Prover<'a> {
     solver: &'a mut Solver,
-    permits: &'a dyn Fn(u64) -> bool,
+    allowance: Allowance,
+    elapsed: Stopwatch<'a>,
     nodes: u64,
 }
 
@@ -40,7 +49,10 @@ impl Prover<'_> {
     /// Solves, but is content with knowing that the value is at least `enough`.
     fn solve(&mut self, position: &Position, hint: Option<(Cell, i32)>, enough: i32) -> Outcome {
         let outcome = self.solver.solve(position, hint, &mut |so_far| {
-            so_far.lower < enough && (self.permits)(self.nodes + so_far.nodes)
+            so_far.lower < enough
+                && self
+                    .allowance
+                    .permits(self.nodes + so_far.nodes, (self.elapsed)())
         });
         self.nodes += outcome.nodes;
         outcome
@@ -67,6 +79,8 @@ impl Prover<'_> {
 
     /// As many of the best moves as were searched. Every other move is only shown to be no better.
     fn best_lines(&mut self, position: &Position, searched: &[Line]) -> Option<Vec<Line>> {
+        // The solver shares its table among positions that follow from one that it has seen.
+        self.solve(position, None, i32::MAX);
         let favourites: Vec<_> = searched.iter().map(|line| line.moves[0]).collect();
         let others = position
             .empty_cells()
@@ -98,7 +112,7 @@ impl Prover<'_> {
     /// Adds best play by both sides to a line of one move, as far as the allowance goes.
     fn continue_line(&mut self, position: &Position, line: &mut Line) {
         let mut position = position.after(line.moves[0]);
-        while (self.permits)(self.nodes) {
+        while self.allowance.permits(self.nodes, (self.elapsed)()) {
             let outcome = self.solve(&position, None, i32::MAX);
             let Some(best) = outcome.best.filter(|_| outcome.is_exact()) else {
                 break;

@@ -9,6 +9,8 @@ mod growth;
 mod heat;
 mod links;
 mod score;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 pub use heat::CellMap;

@@ -15,6 +15,17 @@ pub struct Group {
     pub halo: Bitboard,
     /// The number of stones.
     pub size: i32,
+    /// The first of its cells.
+    anchor: Cell,
+}
+
+impl Group {
+    /// Larger groups come first. The anchor breaks ties, so that a position's lists, and with them
+    /// its evaluation, do not depend on the order of the moves.
+    #[inline(always)]
+    fn rank(&self) -> i32 {
+        self.anchor.index() as i32 - self.size * Cell::COUNT as i32
+    }
 }
 
 /// What one colour has on the board.
@@ -100,6 +111,7 @@ impl Board {
             let group = Group {
                 halo: stones.grown(),
                 size: stones.count() as i32,
+                anchor: stones.first(),
             };
             if group.halo.meets(position.empty()) {
                 self.groups.push(group);
@@ -123,12 +135,13 @@ impl Board {
         let stone = B::from(Bitboard::of(cell));
         let empty = B::from(before.empty) - stone;
         let (start, mut settled) = (self.groups.len(), army.settled);
-        let (mut halo, mut size) = (stone.grown(), 1);
+        let (mut halo, mut size, mut anchor) = (stone.grown(), 1, cell);
         for index in army.start..army.end {
             let group = self.groups[index];
             if stone.meets(group.halo.into()) {
                 halo = halo | group.halo.into();
                 size += group.size;
+                anchor = anchor.min(group.anchor);
             } else if empty.meets(group.halo.into()) {
                 self.groups.push(group);
             } else {
@@ -138,6 +151,7 @@ impl Board {
         self.groups.push(Group {
             halo: halo.into(),
             size,
+            anchor,
         });
         self.sort_last(start);
         let [own_key, other_key] = KEYS[cell.index()];
@@ -163,7 +177,7 @@ impl Board {
         let list = &mut self.groups[start..];
         let mut place = list.len() - 1;
         let group = list[place];
-        while place > 0 && list[place - 1].size < group.size {
+        while place > 0 && list[place - 1].rank() > group.rank() {
             list[place] = list[place - 1];
             place -= 1;
         }

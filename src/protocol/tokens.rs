@@ -20,7 +20,7 @@ impl<R: BufRead> Tokens<R> {
         let mut token = Vec::new();
         for byte in &mut self.0 {
             let byte = byte.map_err(Fault::Input)?;
-            if !byte.is_ascii_whitespace() {
+            if !(byte.is_ascii() && char::from(byte).is_whitespace()) {
                 token.push(byte);
             } else if !token.is_empty() {
                 break;

@@ -6,9 +6,6 @@ use super::Depth;
 use crate::eval::Score;
 use crate::tunables::Tunables;
 
-/// Margins of static pruning are trusted up to this depth.
-const SHALLOW: Depth = Depth(3);
-
 pub struct Pruning {
     tunables: Tunables,
     /// The worth of a quiet move at the root. It grows a hundredfold in a game, so margins are
@@ -37,7 +34,7 @@ impl Pruning {
         } = node;
         let margin = |percent| self.tempo.percent(percent * depth.plies());
         self.is_on()
-            && depth <= SHALLOW
+            && depth.plies() <= self.tunables.static_depth
             && (standing - margin(self.tunables.standing_margin) >= beta
                 || standing + margin(self.tunables.futility_margin) <= alpha)
     }
@@ -65,14 +62,8 @@ impl Pruning {
 
     /// The same at the root, where a missed move is missed for good.
     pub fn is_beyond_root_width(&self, depth: Depth, candidate: Candidate) -> bool {
-        depth > Depth::ONE
-            && self.is_beyond_width(
-                depth,
-                Candidate {
-                    place: candidate.place - self.tunables.root_width,
-                    ..candidate
-                },
-            )
+        let place = candidate.place - self.tunables.root_width;
+        self.is_beyond_width(depth, Candidate { place, ..candidate })
     }
 
     /// The depth of the first look at a move that is not the first.
