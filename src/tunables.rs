@@ -78,11 +78,11 @@ tunables! {
     /// The greatest depth at which the next two margins apply, in plies
     static_depth = 3 in 0..=10;
     /// Lead over beta that ends a shallow search, for each ply, in percent of a tempo
-    standing_margin = 29 in 0..=500;
+    standing_margin = 20 in 0..=500;
     /// Deficit below alpha that ends a shallow search, for each ply, in percent of a tempo
-    futility_margin = 269 in 0..=1000;
+    futility_margin = 185 in 0..=1000;
     /// Half the width of the first window at the root, in percent of a tempo
-    aspiration = 55 in 5..=1000;
+    aspiration = 38 in 5..=1000;
     /// Priority of a killer, in percent
     killer_boost = 164 in 100..=500;
     /// Most that history adds to or takes from a priority, in percent
@@ -114,89 +114,85 @@ tunables! {
 
     // Evaluation: what a cluster gains, in thousandths of a stone for each empty cell.
     /// A liberty
-    ring1 = 506 in -1000..=1000;
+    ring1 = 595 in -1000..=1000;
     /// More for a liberty that is not also the opponent's
-    ring1_quiet = 81 in -1000..=1000;
+    ring1_quiet = 29 in -1000..=1000;
     /// The same, added in the early game
     ring1_quiet_early = -330 in -1000..=1000;
     /// More for a liberty that holds a link
-    ring1_pledged = 98 in -1000..=1000;
+    ring1_pledged = 126 in -1000..=1000;
     /// The same, added in the early game
     ring1_pledged_early = -368 in -1000..=1000;
     /// A cell two steps away
-    ring2 = 295 in -1000..=1000;
+    ring2 = 296 in -1000..=1000;
     /// More if it lies next to two liberties
-    ring2_flanked = 141 in -1000..=1000;
+    ring2_flanked = 57 in -1000..=1000;
     /// More if it is no liberty of the opponent
     ring2_quiet = 29 in -1000..=1000;
     /// More if it is a liberty of another own cluster
-    ring2_claimed = -259 in -1000..=1000;
+    ring2_claimed = -272 in -1000..=1000;
     /// A cell three steps away
-    ring3 = -74 in -1000..=1000;
+    ring3 = 30 in -1000..=1000;
     /// The same, added in the early game
-    ring3_early = 307 in -1000..=1000;
+    ring3_early = 414 in -1000..=1000;
     /// More if it is no liberty of the opponent
     ring3_quiet = 50 in -1000..=1000;
     /// More if it is within two steps of the opponent's largest group
-    ring3_rival = -71 in -1000..=1000;
+    ring3_rival = -171 in -1000..=1000;
     /// A cell four steps away, and more than two from any opposing stone
-    ring4_quiet = 112 in -1000..=1000;
+    ring4_quiet = 136 in -1000..=1000;
     /// A cell five steps away
-    ring5 = -288 in -1000..=1000;
+    ring5 = -243 in -1000..=1000;
     /// The same, added in the early game
-    ring5_early = 466 in -1000..=1000;
+    ring5_early = 481 in -1000..=1000;
     /// Liberties with room behind them that win half of the outer rings, in thousandths
-    exit_need = 3006 in 1..=4000;
+    exit_need = 2374 in 1..=4000;
     /// More of the outer rings for each hundred stones, in thousandths
-    size_drive = 418 in -4000..=4000;
+    size_drive = -144 in -4000..=4000;
     /// More for the greatest product of a cluster's size and outer growth, in thousandths
-    leader_growth = -63 in -4000..=4000;
+    leader_growth = -135 in -4000..=4000;
     /// The same, added in the early game
-    leader_growth_early = 1108 in -4000..=4000;
-    /// More for the square of the largest cluster, in thousandths
-    leader = 55 in -1000..=1000;
-    /// The same, added in the early game
-    leader_early = -84 in -1000..=1000;
+    leader_growth_early = 640 in -4000..=4000;
+    /// More for the square of the largest cluster in the early game, in thousandths
+    leader = 720 in 0..=2000;
 
     // Evaluation: the odds that two clusters join, in thousandths for each empty cell between them.
     /// A shared liberty
-    link_shared = 234 in -2000..=2000;
+    link_shared = 595 in -2000..=2000;
     /// The same, added in the early game
-    link_shared_early = 290 in -2000..=2000;
+    link_shared_early = 345 in -2000..=2000;
     /// Instead, a shared liberty that holds another link
-    link_pledged = 288 in -4000..=4000;
-    /// More for a shared liberty that is also the opponent's
-    link_contested = 130 in -1000..=1000;
+    link_pledged = -432 in -4000..=4000;
     /// A cell one step from one cluster and two from the other
-    link_bridge = -78 in -1000..=1000;
+    link_bridge = -95 in -1000..=1000;
     /// The same, added in the early game
-    link_bridge_early = 171 in -1000..=1000;
+    link_bridge_early = 217 in -1000..=1000;
     /// More if it is no liberty of the opponent
     link_bridge_quiet = 83 in -1000..=1000;
     /// A cell two steps from both
-    link_middle = -54 in -1000..=1000;
+    link_middle = -77 in -1000..=1000;
     /// The same, added in the early game
     link_middle_early = 78 in -1000..=1000;
     /// A cell two steps from one and three from the other
     link_far = 7 in -1000..=1000;
     /// How fast the chance levels off as the odds grow, in thousandths
-    link_saturation = 804 in 0..=4000;
+    link_saturation = 1910 in 0..=4000;
     /// The part of a join through a third cluster that counts, in thousandths
-    link_chain = 338 in -1000..=1000;
+    link_chain = 250 in -1000..=1000;
 
     // Evaluation: the worth of having the move, in thousandths.
     /// Points for each stone of the two largest clusters
-    tempo = -444 in -4000..=4000;
+    tempo = -119 in -4000..=4000;
     /// The same, added in the early game
     tempo_early = 2239 in -4000..=4000;
     /// The part of the most urgent link's stake that goes to the side to move
-    urgency = 867 in -4000..=4000;
+    urgency = 1234 in -4000..=4000;
     /// The stake that is not urgent, for each stone of the two largest clusters
     urgency_floor = 12 in -4000..=4000;
     /// The same, added in the early game
     urgency_floor_early = 1815 in -8000..=8000;
     /// The urgency of a cut, where that of a join is 1000
-    urgency_cut = 763 in -4000..=4000;
+    urgency_cut = 380 in -4000..=4000;
     /// The same, added in the early game
     urgency_cut_early = -184 in -4000..=4000;
 

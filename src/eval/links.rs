@@ -56,7 +56,6 @@ pub fn expected_points<B: Bits>(
             let sets = [
                 shared - pledged,
                 shared & pledged,
-                shared & contested,
                 bridge,
                 bridge - contested,
                 a2 & b2,

@@ -95,7 +95,8 @@ impl Evaluator {
         let initiative = weights.tempo * self.leaders + weights.urgency * urgent;
         let own = board.settled_points(Side::Mover) as f32 + own.points + own_joins;
         let other = board.settled_points(Side::Waiter) as f32 + other.points + other_joins;
-        own - other + initiative
+        // The leaders' extra weight is there to steer play; this brings the sum back to points.
+        (own - other + initiative) / (1.0 + weights.leader)
     }
 }
 
