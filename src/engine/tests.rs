@@ -125,3 +125,12 @@ fn a_change_of_the_best_move_earns_more_time() {
     assert!(!goes_on(Some(report.moves[0].cell)));
     assert!(goes_on(Cell::new(9, 9)));
 }
+
+#[test]
+fn lines_are_best_first_wherever_the_search_stops() {
+    let position = SplitMix::new(9).position(8, 56);
+    for nodes in (100..4000).step_by(100) {
+        let lines = think(position, 4, nodes).lines;
+        assert!(lines.is_sorted_by_key(|line| -line.margin), "{lines:?}");
+    }
+}

@@ -49,6 +49,8 @@ impl Search {
                 self.find_lines::<B>(Node { depth, ..root }, lines, monitor)
             };
             if outcome.is_err() {
+                // Some lines have scores from this depth, and the rest from the last.
+                (1..lines).for_each(|index| self.sort_in(index));
                 return depth - Depth::ONE;
             }
             if !monitor.go_deeper(&Report {
