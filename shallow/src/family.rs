@@ -1,0 +1,45 @@
+//! The random family of players. Its parameters are continuous, so it holds no named player.
+
+use crate::random::Random;
+use crate::worth::Worth;
+
+pub fn draw_plies(random: &mut Random) -> usize {
+    match random.percentile() {
+        0..76 => 3,
+        76..92 => 2,
+        _ => 4,
+    }
+}
+
+pub fn draw_worth(random: &mut Random) -> Worth {
+    let worth = draw_formula(random);
+    match random.percentile() {
+        0..35 => worth.weighting_waiter(random.within(0.6..1.5)),
+        _ => worth,
+    }
+}
+
+fn draw_formula(random: &mut Random) -> Worth {
+    let power = random.within(1.4..2.6);
+    let by_area = |area: f64| area.powf(power);
+    match random.percentile() {
+        0..25 => Worth::blind(by_area),
+        25..75 => {
+            let liberty_power = random.within(0.2..1.3);
+            let offset = match random.percentile() {
+                0..50 => 0.0,
+                _ => random.within(0.0..3.0),
+            };
+            Worth::product(by_area, |free| (free + offset).powf(liberty_power))
+        }
+        75..88 => Worth::reach(random.within(0.1..1.2), power),
+        88..94 => {
+            let share = random.within(0.1..2.0);
+            Worth::base_and_product(by_area, |area| share * area, |free| free)
+        }
+        _ => {
+            let bonus = random.within(0.3..4.0);
+            Worth::base_and_product(by_area, |_| bonus, |free| free)
+        }
+    }
+}
