@@ -31,6 +31,9 @@ mod game;
 mod options;
 mod protocol;
 mod search;
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub mod training;
 mod tunables;
 
 pub use analyser::{Analyser, Limits};

@@ -9,6 +9,9 @@ pub struct Cluster {
     /// The empty cells one, two and three steps away.
     pub rings: [Bitboard; 3],
     pub stones: i32,
+    pub groups: i32,
+    /// The stones of its largest group.
+    pub core: i32,
     /// Its expected final size, if it joins no other cluster.
     pub size: f32,
     /// The stones that it expects from joining others.
@@ -64,6 +67,8 @@ impl Clusters {
             let liberties = empty & group.halo.into();
             let mut cluster = Cluster {
                 stones: group.size,
+                groups: 1,
+                core: group.size,
                 ..Cluster::default()
             };
             cluster.rings[0] = liberties.into();
@@ -99,6 +104,8 @@ impl Clusters {
             let liberties = B::from(kept.rings[0]) | absorbed.rings[0].into();
             kept.rings[0] = liberties.into();
             kept.stones += absorbed.stones;
+            kept.groups += absorbed.groups;
+            kept.core = kept.core.max(absorbed.core);
             free = liberties - *pledged;
             other = 0;
         }

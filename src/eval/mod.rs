@@ -5,6 +5,8 @@
 //! each of those exactly, so every machine gets the same scores.
 
 mod clusters;
+#[cfg(feature = "training")]
+pub mod features;
 mod growth;
 mod heat;
 mod links;

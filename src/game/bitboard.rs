@@ -48,7 +48,7 @@ pub trait Bits:
 }
 
 /// A set of cells in plain integers. It iterates row by row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(C, align(32))]
 pub struct Bitboard(pub(super) [u64; 4]);
 

@@ -1,6 +1,6 @@
 //! A position for searching: moves can be taken back, and groups are kept up to date.
 
-use super::{Bitboard, Bits, Cell, Colour, Position, SplitMix};
+use super::{Bitboard, Bits, BoardSize, Cell, Colour, Position, SplitMix};
 
 /// The most moves and passes that can be made on a [`Board`] without taking any back.
 pub const MAX_PLY: usize = 64;
@@ -31,6 +31,7 @@ impl Group {
 /// What one colour has on the board.
 #[derive(Clone, Copy, Default)]
 struct Army {
+    stones: Bitboard,
     /// Where its groups start and end in [`Board::groups`].
     start: usize,
     end: usize,
@@ -51,6 +52,7 @@ pub struct State {
 
 /// A position as the side to move sees it.
 pub struct Board {
+    side: usize,
     state: State,
     /// A stack: each move pushes the mover's new list of groups, largest first.
     groups: Vec<Group>,
@@ -81,6 +83,7 @@ impl Board {
     /// A board with room for any search, to be filled by [`Self::set`].
     pub fn new() -> Self {
         Self {
+            side: BoardSize::MAX,
             state: State::default(),
             groups: Vec::with_capacity((MAX_PLY + 2) * MAX_GROUPS),
         }
@@ -89,6 +92,7 @@ impl Board {
     /// Starts again from `position`.
     pub fn set(&mut self, position: &Position) {
         self.groups.clear();
+        self.side = position.size().side();
         let mover = position.to_move();
         let mut keys = [SplitMix::new(position.size().side() as u64).draw(); 2];
         for (side, colour) in [mover, !mover].into_iter().enumerate() {
@@ -121,6 +125,7 @@ impl Board {
             }
         }
         Army {
+            stones: position.stones(colour),
             start,
             end: self.groups.len(),
             settled,
@@ -160,6 +165,7 @@ impl Board {
             armies: [
                 other,
                 Army {
+                    stones: (stone | army.stones.into()).into(),
                     start,
                     end: self.groups.len(),
                     settled,
@@ -206,6 +212,16 @@ impl Board {
     pub fn groups(&self, side: Side) -> &[Group] {
         let army = &self.state.armies[side as usize];
         &self.groups[army.start..army.end]
+    }
+
+    /// The number of rows.
+    pub fn side(&self) -> usize {
+        self.side
+    }
+
+    /// All the stones of `side`.
+    pub fn stones(&self, side: Side) -> Bitboard {
+        self.state.armies[side as usize].stones
     }
 
     /// The points of the groups that [`Self::groups`] leaves out.

@@ -1,0 +1,47 @@
+//! What the project's trainer needs of the engine. None of it is a stable interface.
+
+use crate::endgame::Solver;
+pub use crate::eval::features::{
+    Features, Style, CELL_FEATURES, CLUSTER_FEATURES, CONTEXT_FEATURES, SHALLOW_STYLES, SLOTS,
+};
+pub use crate::game::SplitMix;
+use crate::game::{Bits, Board, Cell, Colour, Position};
+
+/// The memory for describing and solving positions, to be used again and again.
+pub struct Workbench {
+    board: Board,
+    features: Features,
+    solver: Solver,
+}
+
+impl Default for Workbench {
+    fn default() -> Self {
+        Self {
+            board: Board::new(),
+            features: Features::new(),
+            solver: Solver::new(1 << 20),
+        }
+    }
+}
+
+impl Workbench {
+    /// The network's inputs, where the mover and the waiter play in `styles`.
+    pub fn describe(&mut self, position: &Position, styles: [Style; 2]) -> &Features {
+        self.board.set(position);
+        self.features.describe(&self.board, styles);
+        &self.features
+    }
+
+    /// The final margin of the side to move under best play. The position must be near its end.
+    pub fn solve(&mut self, position: &Position) -> i32 {
+        self.solver.solve(position, None, &mut |_| true).lower
+    }
+}
+
+/// Each stone, with the size of its group.
+pub fn group_sizes(position: &Position) -> impl Iterator<Item = (Cell, u32)> + '_ {
+    [Colour::Black, Colour::White]
+        .into_iter()
+        .flat_map(|colour| position.stones(colour).groups())
+        .flat_map(|group| group.into_iter().map(move |cell| (cell, group.count())))
+}
