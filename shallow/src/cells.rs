@@ -21,17 +21,29 @@ impl Cell {
 
     /// The cell itself stands in for a neighbour beyond the edge.
     pub fn neighbours(self) -> [Self; 4] {
-        NEIGHBOURHOODS[self.index()].0
+        NEIGHBOURHOODS[self.index()].neighbours
     }
 
     /// The cell and its neighbours.
     pub fn halo(self) -> Cells {
-        NEIGHBOURHOODS[self.index()].1
+        NEIGHBOURHOODS[self.index()].halo
     }
 }
 
-static NEIGHBOURHOODS: [([Cell; 4], Cells); MAX_AREA] = {
-    let mut table = [([Cell(0); 4], Cells::NONE); MAX_AREA];
+#[derive(Clone, Copy)]
+struct Neighbourhood {
+    alone: Cells,
+    halo: Cells,
+    neighbours: [Cell; 4],
+}
+
+static NEIGHBOURHOODS: [Neighbourhood; MAX_AREA] = {
+    let blank = Neighbourhood {
+        alone: Cells::NONE,
+        halo: Cells::NONE,
+        neighbours: [Cell(0); 4],
+    };
+    let mut table = [blank; MAX_AREA];
     let mut here = 0;
     while here < MAX_AREA {
         let (row, col) = (here / MAX_SIDE, here % MAX_SIDE);
@@ -41,12 +53,13 @@ static NEIGHBOURHOODS: [([Cell; 4], Cells); MAX_AREA] = {
             here + (col + 1 < MAX_SIDE) as usize,
             here + (row + 1 < MAX_SIDE) as usize * MAX_SIDE,
         ];
-        table[here].1.insert(Cell(here as u8));
+        table[here].alone.insert(Cell(here as u8));
+        table[here].halo = table[here].alone;
         let mut direction = 0;
         while direction < around.len() {
             let next = Cell(around[direction] as u8);
-            table[here].0[direction] = next;
-            table[here].1.insert(next);
+            table[here].neighbours[direction] = next;
+            table[here].halo.insert(next);
             direction += 1;
         }
         here += 1;
@@ -55,6 +68,7 @@ static NEIGHBOURHOODS: [([Cell; 4], Cells); MAX_AREA] = {
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(16))]
 pub struct Cells([u64; 4]);
 
 impl Cells {
@@ -84,6 +98,11 @@ impl Cells {
 
     pub fn remove(&mut self, cell: Cell) {
         self.0[cell.index() / 64] &= !(1 << (cell.0 % 64));
+    }
+
+    /// Unlike `remove`, this keeps the set in vector registers.
+    pub fn without(self, cell: Cell) -> Self {
+        self - NEIGHBOURHOODS[cell.index()].alone
     }
 
     pub fn count(self) -> usize {

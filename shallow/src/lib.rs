@@ -17,6 +17,7 @@ mod worth;
 use std::sync::LazyLock;
 
 use cells::{Cells, MAX_SIDE};
+use outlook::Breadth;
 use random::Random;
 use survey::Survey;
 use worth::Worth;
@@ -28,6 +29,7 @@ static POINTS: LazyLock<Worth> = LazyLock::new(|| Worth::blind(|area| area * are
 #[derive(Clone)]
 pub struct Player {
     plies: usize,
+    breadth: Breadth,
     worth: Worth,
 }
 
@@ -37,6 +39,7 @@ impl Player {
         let mut random = Random::new(seed);
         Self {
             plies: family::draw_plies(&mut random),
+            breadth: Breadth::Narrow,
             worth: family::draw_worth(&mut random),
         }
     }
@@ -70,7 +73,11 @@ impl Player {
     }
 
     fn three_plies(worth: Worth) -> Self {
-        Self { plies: 3, worth }
+        Self {
+            plies: 3,
+            breadth: Breadth::Full,
+            worth,
+        }
     }
 
     /// How far it looks ahead: 2, 3 or 4.
@@ -120,6 +127,6 @@ impl Player {
             (self.plies, &self.worth)
         };
         let mut survey = Survey::new(worth, empty, mover, waiter);
-        search::best_move(&mut survey, plies, &moves).row_and_col()
+        search::best_move(&mut survey, plies, self.breadth, &moves).row_and_col()
     }
 }

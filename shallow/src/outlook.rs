@@ -22,25 +22,44 @@ impl Prospect {
     }
 }
 
+/// Which moves the inner plies try.
+#[derive(Clone, Copy)]
+pub enum Breadth {
+    Full,
+    /// The likely ones; at the last ply, all of them after a stone that unites groups.
+    Narrow,
+}
+
+const SHORTLIST: usize = 3;
+
 pub struct Outlook {
     side: Side,
+    breadth: Breadth,
     ranked: Vec<Prospect>,
+    shortlist: Cells,
 }
 
 impl Outlook {
-    pub fn new(survey: &Survey, side: Side) -> Self {
-        Self::of_cells(survey, side, survey.empty())
+    pub fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
+        Self::of_ranked(side, breadth, rank(survey, side, survey.empty()))
     }
 
-    fn of_cells(survey: &Survey, side: Side, cells: Cells) -> Self {
-        let mut ranked = Vec::with_capacity(survey.empty().count());
-        ranked.extend(
-            cells
-                .iter()
-                .map(|cell| Prospect::new(cell, survey.gain(cell, side))),
-        );
-        ranked.sort_unstable();
-        Self { side, ranked }
+    fn of_ranked(side: Side, breadth: Breadth, ranked: Vec<Prospect>) -> Self {
+        let mut shortlist = Cells::NONE;
+        for entry in ranked.iter().take(SHORTLIST) {
+            shortlist.insert(entry.cell());
+        }
+        Self {
+            side,
+            breadth,
+            ranked,
+            shortlist,
+        }
+    }
+
+    /// The best few cells, and those beside a stone.
+    pub fn likely(&self, stone: Cell) -> Cells {
+        self.shortlist | stone.halo()
     }
 
     /// Each empty cell and its gain, the largest first.
@@ -57,15 +76,15 @@ impl Outlook {
     ) -> T {
         let disturbed = survey.disturbed(cell, side, self.side);
         survey.with_stone(cell, side, |survey| {
-            let changed = Self::of_cells(survey, self.side, disturbed);
+            let changed = rank(survey, self.side, disturbed);
             let outlook = self.merged(survey.empty() - disturbed, changed);
             look(survey, &outlook)
         })
     }
 
-    fn merged(&self, kept: Cells, changed: Self) -> Self {
+    fn merged(&self, kept: Cells, changed: Vec<Prospect>) -> Self {
         let mut ranked = Vec::with_capacity(self.ranked.len());
-        let mut changed = changed.ranked.into_iter().peekable();
+        let mut changed = changed.into_iter().peekable();
         for &old in self.ranked.iter().filter(|old| kept.contains(old.cell())) {
             while let Some(new) = changed.next_if(|&new| new < old) {
                 ranked.push(new);
@@ -73,7 +92,7 @@ impl Outlook {
             ranked.push(old);
         }
         ranked.extend(changed);
-        Self { ranked, ..*self }
+        Self::of_ranked(self.side, self.breadth, ranked)
     }
 
     /// The best gain after a stone that leaves an empty cell, or any gain that is `enough`.
@@ -91,14 +110,30 @@ impl Outlook {
         if best >= enough || disturbed == Cells::NONE {
             return best;
         }
+        let likely = disturbed & self.likely(cell);
+        let unlikely = match self.breadth {
+            Breadth::Narrow if !survey.unites(cell, side) => Cells::NONE,
+            _ => disturbed - likely,
+        };
         survey.with_stone(cell, side, |survey| {
-            let likeliest = self.gains().take(2).map(|(cell, _)| cell);
-            let likeliest = likeliest.filter(|&cell| disturbed.contains(cell));
-            likeliest.chain(disturbed.iter()).any(|cell| {
-                best = best.max(survey.gain(cell, self.side));
-                best >= enough
-            });
+            for cells in [likely, unlikely] {
+                for cell in cells.iter() {
+                    best = best.max(survey.gain(cell, self.side));
+                    if best >= enough {
+                        return best;
+                    }
+                }
+            }
             best
         })
     }
+}
+
+fn rank(survey: &Survey, side: Side, cells: Cells) -> Vec<Prospect> {
+    let mut ranked = Vec::with_capacity(cells.count());
+    for cell in cells.iter() {
+        ranked.push(Prospect::new(cell, survey.gain(cell, side)));
+    }
+    ranked.sort_unstable();
+    ranked
 }

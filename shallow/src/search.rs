@@ -3,23 +3,23 @@
 use std::cmp::Reverse;
 
 use crate::cells::{Cell, Cells, MAX_AREA};
-use crate::outlook::Outlook;
+use crate::outlook::{Breadth, Outlook};
 use crate::survey::Survey;
 use crate::worth::{Side, Value};
 
-/// How many moves a four-ply search tries at each of its first two plies.
-const FOUR_PLY_WIDTH: usize = 12;
+/// How many urgent moves a narrow ply tries. The first two of four plies are always narrow.
+const NARROW_WIDTH: usize = 12;
 
 /// Beyond any value, with room to add gains to it.
 const UNBOUNDED: Value = Value::MAX / 4;
 
 /// The best of `shuffled`, which holds all the empty cells: at least `plies` of them.
-pub fn best_move(survey: &mut Survey, plies: usize, shuffled: &[Cell]) -> Cell {
+pub fn best_move(survey: &mut Survey, plies: usize, breadth: Breadth, shuffled: &[Cell]) -> Cell {
     let best = match plies {
         1 => return shuffled[0],
         2 => two_plies(survey, shuffled),
-        3 => ThreePlies::new(survey, Side::Mover).best(survey, shuffled, UNBOUNDED),
-        _ => four_plies(survey, shuffled),
+        3 => ThreePlies::new(survey, Side::Mover, breadth).best(survey, shuffled, UNBOUNDED),
+        _ => four_plies(survey, breadth, shuffled),
     };
     best.cell
 }
@@ -54,7 +54,7 @@ impl Rated {
 }
 
 fn two_plies(survey: &mut Survey, moves: &[Cell]) -> Rated {
-    let replies = Outlook::new(survey, Side::Waiter);
+    let replies = Outlook::new(survey, Side::Waiter, Breadth::Full);
     Rated::unrated(moves).fold(Rated::WORST, |best, rated| {
         let gain = survey.gain(rated.cell, Side::Mover);
         let reply = replies.best_after(survey, (rated.cell, Side::Mover), gain - best.value);
@@ -63,17 +63,17 @@ fn two_plies(survey: &mut Survey, moves: &[Cell]) -> Rated {
     })
 }
 
-fn four_plies(survey: &mut Survey, shuffled: &[Cell]) -> Rated {
+fn four_plies(survey: &mut Survey, breadth: Breadth, shuffled: &[Cell]) -> Rated {
     let mut moves: Vec<_> = Rated::unrated(shuffled).collect();
     moves.sort_by_cached_key(|rated| {
         Reverse(survey.gain(rated.cell, Side::Mover) + survey.gain(rated.cell, Side::Waiter))
     });
-    moves.truncate(FOUR_PLY_WIDTH);
+    moves.truncate(NARROW_WIDTH);
     moves.into_iter().fold(Rated::WORST, |best, rated| {
         let gain = survey.gain(rated.cell, Side::Mover);
         let reply = survey.with_stone(rated.cell, Side::Mover, |survey| {
-            let search = ThreePlies::new(survey, Side::Waiter);
-            let replies: Vec<_> = search.urgent.iter().copied().take(FOUR_PLY_WIDTH).collect();
+            let search = ThreePlies::new(survey, Side::Waiter, breadth);
+            let replies: Vec<_> = search.urgent.iter().copied().take(NARROW_WIDTH).collect();
             search.best(survey, &replies, gain - rated.bar(best))
         });
         let value = gain - reply.value;
@@ -88,11 +88,13 @@ struct ThreePlies {
     outlook: Outlook,
     /// The empty cells, by the sum of both sides' gains there.
     urgent: Vec<Cell>,
+    /// How many of those are tried as replies, besides the likely ones.
+    width: usize,
 }
 
 impl ThreePlies {
-    fn new(survey: &Survey, side: Side) -> Self {
-        let outlook = Outlook::new(survey, side);
+    fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
+        let outlook = Outlook::new(survey, side, breadth);
         let mut gains = [0; MAX_AREA];
         for (cell, gain) in outlook.gains() {
             gains[cell.index()] = gain + survey.gain(cell, side.other());
@@ -103,6 +105,10 @@ impl ThreePlies {
             side,
             outlook,
             urgent,
+            width: match breadth {
+                Breadth::Full => MAX_AREA,
+                Breadth::Narrow => NARROW_WIDTH,
+            },
         }
     }
 
@@ -135,8 +141,11 @@ impl ThreePlies {
         let (mut worst, mut found) = (UNBOUNDED, 0);
         self.outlook
             .with_stone(survey, (cell, self.side), |survey, outlook| {
-                let replies = self.urgent.iter().enumerate();
-                for (index, &reply) in replies.filter(|&(_, &reply)| reply != cell) {
+                let likely = outlook.likely(cell);
+                let replies = self.urgent.iter().enumerate().filter(|&(index, &reply)| {
+                    reply != cell && (index < self.width || likely.contains(reply))
+                });
+                for (index, &reply) in replies {
                     let so_far = first - survey.gain(reply, other);
                     let value = so_far + outlook.best_after(survey, (reply, other), worst - so_far);
                     if value < worst {

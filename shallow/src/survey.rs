@@ -11,14 +11,22 @@ type Label = u8;
 /// The label of an empty cell. Its group adds nothing to any sum, which saves branches.
 const NO_GROUP: Label = 0;
 
+/// What a group brings to one side's stone beside it. An enemy group brings no cells and no area.
 #[derive(Clone, Copy)]
-struct Group {
+struct Share {
     /// Its stones and their neighbours.
     halo: Cells,
-    owner: Side,
-    area: u16,
-    /// What each side gains by a stone beside it, apart from the worth of that stone's group.
-    touch: [Value; 2],
+    area: usize,
+    /// The stone's gain, apart from the worth of the group that it makes.
+    gain: Value,
+}
+
+impl Share {
+    const NOTHING: Self = Self {
+        halo: Cells::NONE,
+        area: 0,
+        gain: 0,
+    };
 }
 
 /// The groups of a position.
@@ -26,23 +34,18 @@ pub struct Survey<'a> {
     worth: &'a Worth,
     empty: Cells,
     labels: [Label; MAX_AREA],
-    groups: [Group; MAX_AREA],
+    /// By side, then by label.
+    shares: [[Share; MAX_AREA]; 2],
     last_label: Label,
 }
 
 impl<'a> Survey<'a> {
     pub fn new(worth: &'a Worth, empty: Cells, mover: Cells, waiter: Cells) -> Self {
-        let nothing = Group {
-            halo: Cells::NONE,
-            owner: Side::Mover,
-            area: 0,
-            touch: [0; 2],
-        };
         let mut survey = Self {
             worth,
             empty,
             labels: [NO_GROUP; MAX_AREA],
-            groups: [nothing; MAX_AREA],
+            shares: [[Share::NOTHING; MAX_AREA]; 2],
             last_label: NO_GROUP,
         };
         let mut pending = Vec::with_capacity(MAX_AREA);
@@ -62,33 +65,35 @@ impl<'a> Survey<'a> {
     }
 
     /// What a stone would add to the worth of its owner's groups less that of the other side's.
-    #[inline]
+    #[inline(always)]
     pub fn gain(&self, cell: Cell, side: Side) -> Value {
-        let touched = self.touched(cell);
-        let (halo, area) = self.joined(cell, side, touched);
+        let Share { halo, area, gain } = self.joined(cell, side);
         let liberties = if self.worth.is_blind() {
             0
         } else {
             (halo & self.empty).count() - 1
         };
-        let touch = |label| self.group(label).touch[side as usize];
-        self.worth.of(side, area.into(), liberties) + touched.into_iter().map(touch).sum::<Value>()
+        gain + self.worth.of(side, area, liberties)
+    }
+
+    /// Whether a stone would unite two groups or more.
+    pub fn unites(&self, cell: Cell, side: Side) -> bool {
+        let is_own = |label| usize::from(self.share(side, label).area > 0);
+        self.touched(cell).into_iter().map(is_own).sum::<usize>() > 1
     }
 
     /// The other empty cells where a stone of `side`'s would change the gain of `watcher`.
-    #[inline]
+    #[inline(always)]
     pub fn disturbed(&self, cell: Cell, side: Side, watcher: Side) -> Cells {
-        let mut cells = Cells::NONE;
-        if !self.worth.is_blind() {
-            cells = cell.halo();
-            for next in cell.neighbours() {
-                cells |= self.group(self.labels[next.index()]).halo;
-            }
+        let halo = |side| self.joined(cell, side).halo;
+        let cells = if !self.worth.is_blind() {
+            halo(Side::Mover) | halo(Side::Waiter)
         } else if side == watcher {
-            cells = self.joined(cell, side, self.touched(cell)).0;
-        }
-        cells.remove(cell);
-        cells & self.empty
+            halo(side)
+        } else {
+            return Cells::NONE;
+        };
+        cells & self.empty.without(cell)
     }
 
     /// Looks at the position with one more stone, which must leave an empty cell.
@@ -98,34 +103,34 @@ impl<'a> Survey<'a> {
         side: Side,
         look: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let touched = self.touched(cell);
-        let labels = self.labels;
-        let touches = touched.map(|label| self.group(label).touch);
+        let (touched, labels, empty) = (self.touched(cell), self.labels, self.empty);
+        let gains_of = |side| touched.map(|label| self.share(side, label).gain);
+        let (own, enemy) = (gains_of(side), gains_of(side.other()));
         self.place(cell, side, touched);
         let seen = look(self);
-        for (label, touch) in touched.into_iter().zip(touches) {
-            self.groups[usize::from(label)].touch = touch;
+        for (index, label) in touched.into_iter().enumerate() {
+            self.share_mut(side, label).gain = own[index];
+            self.share_mut(side.other(), label).gain = enemy[index];
         }
-        self.labels = labels;
+        (self.labels, self.empty) = (labels, empty);
         self.last_label -= 1;
-        self.empty.insert(cell);
         seen
     }
 
     fn place(&mut self, cell: Cell, side: Side, touched: [Label; 4]) {
-        let (halo, area) = self.joined(cell, side, touched);
-        self.empty.remove(cell);
+        let Share { halo, area, .. } = self.joined(cell, side);
+        self.empty = self.empty.without(cell);
         let new = self.add_group(side, halo, area);
-        self.labels[cell.index()] = new;
         for old in touched.into_iter().filter(|&label| label != NO_GROUP) {
-            if self.group(old).owner == side {
+            if self.share(side, old).area > 0 {
                 for label in &mut self.labels {
                     *label = if *label == old { new } else { *label };
                 }
             } else if !self.worth.is_blind() {
-                self.appraise(old);
+                self.appraise(side.other(), old);
             }
         }
+        self.labels[cell.index()] = new;
     }
 
     /// Labels the group of the one stone that is `pending`.
@@ -146,29 +151,39 @@ impl<'a> Survey<'a> {
         self.add_group(owner, halo, area);
     }
 
-    fn add_group(&mut self, owner: Side, halo: Cells, area: u16) -> Label {
+    fn add_group(&mut self, owner: Side, halo: Cells, area: usize) -> Label {
         self.last_label += 1;
-        let group = &mut self.groups[usize::from(self.last_label)];
-        (group.owner, group.halo, group.area) = (owner, halo, area);
-        self.appraise(self.last_label);
-        self.last_label
+        let label = self.last_label;
+        *self.share_mut(owner, label) = Share {
+            halo,
+            area,
+            gain: 0,
+        };
+        *self.share_mut(owner.other(), label) = Share::NOTHING;
+        self.appraise(owner, label);
+        label
     }
 
-    fn appraise(&mut self, label: Label) {
-        let group = &mut self.groups[usize::from(label)];
-        let with = |liberties| self.worth.of(group.owner, group.area.into(), liberties);
-        let liberties = (group.halo & self.empty).count();
-        let (worth, squeezed) = (with(liberties), with(liberties.saturating_sub(1)));
-        group.touch[group.owner as usize] = -worth;
-        group.touch[group.owner.other() as usize] = worth - squeezed;
+    #[inline(always)]
+    fn appraise(&mut self, owner: Side, label: Label) {
+        let &Share { halo, area, .. } = self.share(owner, label);
+        let liberties = (halo & self.empty).count();
+        let worth = self.worth.of(owner, area, liberties);
+        let squeezed = self.worth.of(owner, area, liberties.saturating_sub(1));
+        self.share_mut(owner, label).gain = -worth;
+        self.share_mut(owner.other(), label).gain = worth - squeezed;
     }
 
-    fn group(&self, label: Label) -> &Group {
-        &self.groups[usize::from(label)]
+    fn share(&self, side: Side, label: Label) -> &Share {
+        &self.shares[side as usize][usize::from(label)]
+    }
+
+    fn share_mut(&mut self, side: Side, label: Label) -> &mut Share {
+        &mut self.shares[side as usize][usize::from(label)]
     }
 
     /// The groups beside an empty cell, each once.
-    #[inline]
+    #[inline(always)]
     fn touched(&self, cell: Cell) -> [Label; 4] {
         let [a, b, c, d] = cell.neighbours().map(|next| self.labels[next.index()]);
         let unless = |repeated: bool, label| select_unpredictable(repeated, NO_GROUP, label);
@@ -180,16 +195,20 @@ impl<'a> Survey<'a> {
         ]
     }
 
-    /// The halo and the area of the group that a stone would make.
-    #[inline]
-    fn joined(&self, cell: Cell, side: Side, touched: [Label; 4]) -> (Cells, u16) {
-        let (mut halo, mut area) = (cell.halo(), 1);
-        for label in touched {
-            let is_own = self.group(label).owner == side;
-            let own = self.group(select_unpredictable(is_own, label, NO_GROUP));
-            halo |= own.halo;
-            area += own.area;
+    /// The sum of a stone and of what its neighbours bring.
+    #[inline(always)]
+    fn joined(&self, cell: Cell, side: Side) -> Share {
+        let mut sum = Share {
+            halo: cell.halo(),
+            area: 1,
+            gain: 0,
+        };
+        for label in self.touched(cell) {
+            let share = self.share(side, label);
+            sum.halo |= share.halo;
+            sum.area += share.area;
+            sum.gain += share.gain;
         }
-        (halo, area)
+        sum
     }
 }

@@ -110,6 +110,13 @@ fn named() -> [Player; 5] {
     ]
 }
 
+fn at_full_breadth(seed: u64) -> Player {
+    Player {
+        breadth: Breadth::Full,
+        ..Player::of_family(seed)
+    }
+}
+
 #[test]
 fn named_players_choose_among_exactly_the_best_moves_of_plain_minimax() {
     for (seed, empties) in (0..).zip((1..=18).cycle().take(36)) {
@@ -121,9 +128,9 @@ fn named_players_choose_among_exactly_the_best_moves_of_plain_minimax() {
 }
 
 #[test]
-fn so_does_the_family_when_its_width_leaves_no_move_out() {
+fn so_does_the_family_when_no_move_is_left_out() {
     for seed in 0..300 {
-        let (player, mut random) = (Player::of_family(seed), Random::new(!seed));
+        let (player, mut random) = (at_full_breadth(seed), Random::new(!seed));
         let side = 2 + random.below(6);
         let most = [0, 0, 40, 16, 10][player.plies].min(side * side - 1);
         Position::random(side, 1 + random.below(most), seed).assert_minimax(&player);
@@ -131,9 +138,29 @@ fn so_does_the_family_when_its_width_leaves_no_move_out() {
 }
 
 #[test]
+fn narrow_plies_seldom_change_the_move() {
+    let (mut moves, mut changed) = (0, 0);
+    for seed in 0..60 {
+        let (narrow, full) = (Player::of_family(seed), at_full_breadth(seed));
+        let (mut own, mut other) = ([0; 16], [0; 16]);
+        let opponent = Player::of_family(!seed);
+        for turn in 0..128 {
+            let (row, col) = narrow.choose(16, &own, &other, turn);
+            moves += 1;
+            changed += usize::from((row, col) != full.choose(16, &own, &other, turn));
+            own[row] |= 1 << col;
+            let (row, col) = opponent.choose(16, &other, &own, turn);
+            other[row] |= 1 << col;
+        }
+    }
+    println!("{changed} of {moves} moves changed");
+    assert!((1..moves / 20).contains(&changed));
+}
+
+#[test]
 fn the_edges_of_the_largest_board_do_not_meet() {
     for seed in 0..16 {
-        Position::random(16, 1 + seed as usize % 8, seed).assert_minimax(&Player::of_family(seed));
+        Position::random(16, 1 + seed as usize % 8, seed).assert_minimax(&at_full_breadth(seed));
     }
 }
 

@@ -100,7 +100,7 @@ impl Worth {
     }
 
     /// The worth of a group of `owner`'s.
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, owner: Side, area: usize, liberties: usize) -> Value {
         let points = match &self.formula {
             Formula::Blind { by_area } => by_area[area],
