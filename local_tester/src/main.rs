@@ -38,7 +38,8 @@ const BROKEN_PIPE_STATUS: u8 = 141;
 /// With no arguments, our bot plays the server on every contest size.
 ///
 /// A player is a command line, quoted as in a shell, in which {seed} stands for the game's seed;
-/// or builtin:NAME, where NAME is bot, server-squares, server-liberties, classic, mcts, mirror or random.
+/// or builtin:NAME, where NAME is bot, server-squares, server-liberties, server-cubes, server-logs,
+/// server-capped, shallow, classic, mcts, mirror or random.
 #[derive(Parser)]
 #[command(name = "pseudotonga-tester", version)]
 struct Cli {

@@ -12,6 +12,8 @@ pub enum Purpose {
     Opening(Size),
     /// A built-in player's move, with so many cells empty.
     Move(usize),
+    /// The member of the shallow family that plays a game.
+    Family(Size),
 }
 
 /// ChaCha8 with a zero nonce. Its key is the seed and the purpose, little-endian, then zeros.
@@ -25,6 +27,7 @@ impl Random {
             Purpose::Contest => 0,
             Purpose::Opening(size) => 1000 + size.side() as u64,
             Purpose::Move(empty) => 2000 + empty as u64,
+            Purpose::Family(size) => 3000 + size.side() as u64,
         };
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
@@ -35,6 +38,11 @@ impl Random {
     /// A number below `bound`: the next 32-bit word, scaled down.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
+    }
+
+    /// A seed for another generator.
+    pub fn seed(&mut self) -> u64 {
+        self.0.next_u64()
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

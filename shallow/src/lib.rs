@@ -108,19 +108,30 @@ impl Player {
         waiter: &[u16; 16],
         tie_seed: u64,
     ) -> (usize, usize) {
-        assert!((2..=MAX_SIDE).contains(&side), "no board has side {side}");
         let mut random = Random::new(tie_seed);
+        self.choose_with(side, mover, waiter, |bound| random.below(bound))
+    }
+
+    /// Like [`Self::choose`], with the caller's source of random numbers `below` a bound.
+    pub fn choose_with(
+        &self,
+        side: usize,
+        mover: &[u16; 16],
+        waiter: &[u16; 16],
+        mut below: impl FnMut(usize) -> usize,
+    ) -> (usize, usize) {
+        assert!((2..=MAX_SIDE).contains(&side), "no board has side {side}");
         let board = Cells::of_board(side);
         let [mover, waiter] = [mover, waiter].map(|rows| Cells::of_rows(rows) & board);
         let empty = board - mover - waiter;
         assert!(empty != Cells::NONE, "the board is full");
         if empty == board {
-            let mut middle = || (side - random.below(2)) / 2;
+            let mut middle = || (side - 1) / 2 + below(2 - side % 2);
             return (middle(), middle());
         }
         let mut moves = Vec::with_capacity(empty.count());
         moves.extend(empty.iter());
-        random.shuffle(&mut moves);
+        random::shuffle(&mut moves, below);
         let (plies, worth) = if moves.len() <= self.plies {
             (moves.len(), &*POINTS)
         } else {

@@ -23,10 +23,10 @@ impl Random {
     pub fn within(&mut self, Range { start, end }: Range<f64>) -> f64 {
         start + (end - start) * f64::from(self.0.next_u32()) / f64::from(u32::MAX)
     }
+}
 
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in 1..items.len() {
-            items.swap(last, self.below(last + 1));
-        }
+pub fn shuffle<T>(items: &mut [T], mut below: impl FnMut(usize) -> usize) {
+    for first in 0..items.len() {
+        items.swap(first, first + below(items.len() - first));
     }
 }

@@ -19,7 +19,8 @@ impl Position {
             stones: [[0; 16]; 2],
         };
         let mut places = position.empty();
-        Random::new(seed).shuffle(&mut places);
+        let mut random = Random::new(seed);
+        random::shuffle(&mut places, |bound| random.below(bound));
         for (index, &(row, col)) in places[empties..].iter().enumerate() {
             position.stones[1 - index % 2][row] |= 1 << col;
         }

@@ -7,7 +7,6 @@ mod playout;
 mod protocol;
 mod server;
 mod simple;
-mod survey;
 
 use std::ffi::OsString;
 use std::io;
@@ -16,12 +15,12 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::{Args, Parser, ValueEnum};
+use shallow::Player;
 
 use crate::board::{Board, Cell};
 use crate::player::Builtin;
 use crate::random::{Purpose, Random};
 use crate::record::Thought;
-use survey::Worth;
 
 /// The arguments of the `player` subcommand.
 #[derive(Args)]
@@ -85,21 +84,30 @@ type Choice = (Cell, Option<Thought>);
 
 /// Plays one game on standard input and output.
 pub fn run(PlayerArgs { name, options }: PlayerArgs) -> Result<ExitCode> {
-    let mut tree = mcts::Tree::default();
-    let choose: &mut dyn FnMut(Turn) -> Choice = match name {
-        Builtin::Bot => {
-            return Ok(pseudotonga::cli::run(
-                ["pseudotonga".into()].into_iter().chain(options),
-            ));
-        }
-        Builtin::ServerSquares => &mut |turn| (server::choose(turn, Worth::Squares), None),
-        Builtin::ServerLiberties => &mut |turn| (server::choose(turn, Worth::Liberties), None),
-        Builtin::Classic => &mut classic::choose,
-        Builtin::Mcts => &mut |turn| tree.choose(turn),
-        Builtin::Mirror => &mut |turn| (simple::mirror(turn), None),
-        Builtin::Random => &mut |turn| (simple::random(turn), None),
-    };
+    if name == Builtin::Bot {
+        return Ok(pseudotonga::cli::run(
+            ["pseudotonga".into()].into_iter().chain(options),
+        ));
+    }
     let Options { seed, nodes } = Options::parse_from(options);
+    let mut tree = mcts::Tree::default();
+    let search = |turn: Turn, player| (server::choose(turn, &player), None);
+    let mut choose = |turn: Turn| -> Choice {
+        let size = turn.board.size();
+        match name {
+            Builtin::Bot => unreachable!("our bot speaks the protocol itself"),
+            Builtin::ServerSquares => search(turn, Player::squares()),
+            Builtin::ServerLiberties => search(turn, Player::liberties()),
+            Builtin::ServerCubes => search(turn, Player::cubes()),
+            Builtin::ServerLogs => search(turn, Player::logs()),
+            Builtin::ServerCapped => search(turn, Player::capped()),
+            Builtin::Shallow => search(turn, server::family_member(seed, size)),
+            Builtin::Classic => classic::choose(turn),
+            Builtin::Mcts => tree.choose(turn),
+            Builtin::Mirror => (simple::mirror(turn), None),
+            Builtin::Random => (simple::random(turn), None),
+        }
+    };
     protocol::serve(
         io::stdin().lock(),
         io::stdout().lock(),

@@ -61,9 +61,7 @@ fn handicaps(builtin: Builtin) -> Option<[&'static str; 3]> {
         Builtin::Bot => Some(["--depth 1", "--nodes 2000", "--nodes 50000"]),
         Builtin::Classic => Some(["--nodes 300", "--nodes 5000", "--nodes 100000"]),
         Builtin::Mcts => Some(["--nodes 30", "--nodes 500", "--nodes 5000"]),
-        Builtin::ServerSquares | Builtin::ServerLiberties | Builtin::Mirror | Builtin::Random => {
-            None
-        }
+        _ => None,
     }
 }
 

@@ -25,6 +25,14 @@ pub enum Builtin {
     ServerSquares,
     /// The same, but a group is worth its area squared times its liberties
     ServerLiberties,
+    /// The same, but a group is worth its area cubed
+    ServerCubes,
+    /// The same, but a group is worth its area squared times log2(2 + liberties)
+    ServerLogs,
+    /// The same, but a group is worth its area squared times its liberties, of which 8 count at most
+    ServerCapped,
+    /// A player of two to four plies whose evaluation is drawn from the seed and the size
+    Shallow,
     /// A reconstruction of the alpha-beta design that came 18th in the contest
     Classic,
     /// Monte Carlo tree search with all-moves-as-first values
@@ -33,6 +41,21 @@ pub enum Builtin {
     Mirror,
     /// Plays any empty cell
     Random,
+}
+
+impl Builtin {
+    /// Whether it searches to a fixed depth and has no clock, like the contest's server.
+    fn is_server(self) -> bool {
+        match self {
+            Self::ServerSquares
+            | Self::ServerLiberties
+            | Self::ServerCubes
+            | Self::ServerLogs
+            | Self::ServerCapped
+            | Self::Shallow => true,
+            Self::Bot | Self::Classic | Self::Mcts | Self::Mirror | Self::Random => false,
+        }
+    }
 }
 
 impl fmt::Display for Builtin {
@@ -94,10 +117,7 @@ impl PlayerSpec {
 
     /// The player for a record, with `limit_ms` unless it is a server, which has no clock.
     pub fn player(&self, limit_ms: u64) -> Player {
-        let is_server = matches!(
-            self.builtin,
-            Some(Builtin::ServerSquares | Builtin::ServerLiberties)
-        );
+        let is_server = self.builtin.is_some_and(Builtin::is_server);
         Player {
             name: self.text.clone(),
             command: self.text.clone(),

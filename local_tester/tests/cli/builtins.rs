@@ -1,5 +1,7 @@
 //! The built-in players.
 
+use std::collections::BTreeSet;
+
 use crate::sandbox::Sandbox;
 
 const SEARCHERS: [&str; 5] = [
@@ -41,6 +43,43 @@ fn every_searcher_is_far_ahead_of_random_and_repeats_its_games() {
                 .repeatable()
         );
     }
+}
+
+#[test]
+fn the_fixed_depth_players_beat_random_without_a_clock_and_each_in_its_own_way() {
+    let sandbox = Sandbox::new();
+    let play = |name: &str| {
+        let options = "--sizes 12,16 --pairs 1 --ms 1,600000 --threads 1 --json";
+        let report = sandbox
+            .run(&format!(
+                "match builtin:{name} builtin:random {options} --out {name}"
+            ))
+            .json();
+        assert!(report["players"][0]["limit_ms"].is_null(), "{report}");
+        assert_eq!(report["overall"]["wins"], 4, "{report}");
+        let records = sandbox.records(name);
+        Vec::from_iter(records.iter().map(|game| game["moves"].to_string()))
+    };
+    let names = [
+        "server-squares",
+        "server-liberties",
+        "server-cubes",
+        "server-logs",
+        "server-capped",
+        "shallow",
+    ];
+    assert_eq!(BTreeSet::from(names.map(play)).len(), names.len());
+}
+
+#[test]
+fn both_candidates_meet_the_same_members_of_the_shallow_family() {
+    let players = "builtin:server-logs builtin:server-logs --versus builtin:shallow";
+    let report = Sandbox::new()
+        .run(&format!("match {players} --sizes 8,10 --pairs 4 --json"))
+        .json();
+    let (difference, own) = (&report["overall"], &report["pairings"][0]["overall"]);
+    assert_eq!([&difference["margin"], &difference["error95"]], [0.0, 0.0]);
+    assert!(own["error95"].as_f64().unwrap() > 0.0, "{report}");
 }
 
 #[test]
