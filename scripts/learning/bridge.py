@@ -1,0 +1,125 @@
+"""The `trainer` crate, which plays the games and writes the batches, as Python objects."""
+
+import ctypes
+import functools
+import sys
+import weakref
+from collections.abc import Sequence
+from ctypes import c_bool, c_char_p, c_float, c_size_t, c_uint32, c_uint64, c_void_p
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from . import network, project
+from .files import UserError
+from .recipe import Recipe
+
+CANDIDATES = 5
+SHALLOW_STYLES = 3
+
+
+class Buffer(ctypes.Structure):
+    _fields_ = (("start", c_void_p), ("length", c_size_t))
+
+    @classmethod
+    def from_param(cls, tensor: Tensor) -> "Buffer":  # type: ignore[override]
+        assert tensor.is_contiguous() and tensor.is_cpu
+        return cls(tensor.data_ptr(), tensor.numel())
+
+
+class Rules(ctypes.Structure):
+    _fields_ = (("shallow_share", c_float), ("exploration", c_float), ("td_lambda", c_float), ("exact_cells", c_uint32))
+
+
+Receiver = ctypes.CFUNCTYPE(None, c_void_p, c_size_t)
+Margins = c_float * SHALLOW_STYLES
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    loaded = ctypes.CDLL(str(project.built("trainer", "libtrainer" + (".dylib" if sys.platform == "darwin" else ".so"))))
+    for name, result, *arguments in (
+        ("row_length", c_size_t, c_size_t),
+        ("arena_new", c_void_p, c_size_t, Buffer, c_uint64, Rules),
+        ("arena_free", None, c_void_p),
+        ("arena_ask", c_size_t, c_void_p, Buffer),
+        ("arena_tell", None, c_void_p, Buffer),
+        ("arena_margins", None, c_void_p, Margins),
+        ("arena_encode", None, c_void_p, Receiver),
+        ("dataset_new", c_void_p, c_size_t),
+        ("dataset_free", None, c_void_p),
+        ("dataset_add", c_char_p, c_void_p, Buffer),
+        ("dataset_sample", c_char_p, c_void_p, c_bool, c_uint64, Buffer, Buffer),
+    ):
+        function = getattr(loaded, name)
+        function.restype, function.argtypes = result, arguments
+    return loaded
+
+
+def host_tensor(rows: int, length: int, dtype: torch.dtype, device: torch.device) -> Tensor:
+    """Memory that the crate can write, and that reaches `device` quickly."""
+    return torch.empty(rows, length, dtype=dtype, pin_memory=device.type == "cuda")
+
+
+def input_rows(rows: int, side: int, device: torch.device) -> Tensor:
+    return host_tensor(rows, library().row_length(side), torch.uint8, device)
+
+
+def unpack(rows: Tensor, side: int) -> network.Inputs:
+    """Takes apart what `trainer/src/row.rs` put together."""
+    area, slots = side * side, network.SLOTS
+    lengths = [area * network.CELL_FEATURES, area * slots // 8, slots * network.CLUSTER_FEATURES, slots]
+    cells, touches, clusters, stones, rest = rows.split([*lengths, rows.shape[1] - sum(lengths)], 1)
+    return network.Inputs(
+        cells=cells.unflatten(1, (side, side, -1)),
+        touches=touches.unflatten(1, (area, -1)),
+        clusters=clusters,
+        stones=stones,
+        context=rest[:, : network.CONTEXT_FEATURES],
+        settled=rest[:, -4:].view(torch.float32).squeeze(1),
+    )
+
+
+class Arena:
+    """Games of one size, played in step."""
+
+    def __init__(self, recipe: Recipe, side: int, numbers: Sequence[int], seed: int) -> None:
+        rules = Rules(recipe.shallow_share, recipe.exploration, recipe.td_lambda, recipe.exact_cells)
+        self.handle = library().arena_new(side, torch.tensor(numbers, dtype=torch.int32), seed, rules)
+        weakref.finalize(self, library().arena_free, self.handle)
+
+    def ask(self, rows: Tensor) -> int:
+        """Writes the positions that the games wait on, and counts them."""
+        return int(library().arena_ask(self.handle, rows))
+
+    def tell(self, answers: Tensor) -> None:
+        library().arena_tell(self.handle, answers)
+
+    def margins(self) -> list[float]:
+        """The mean margin over each style of shallow player."""
+        margins = Margins()
+        library().arena_margins(self.handle, margins)
+        return list(margins)
+
+    def encode(self) -> bytes:
+        files = []
+        library().arena_encode(self.handle, Receiver(lambda *memory: files.append(ctypes.string_at(*memory))))
+        return files[0]
+
+
+class Dataset:
+    """The games of one size in some files."""
+
+    def __init__(self, side: int, paths: Sequence[Path]) -> None:
+        self.handle = library().dataset_new(side)
+        weakref.finalize(self, library().dataset_free, self.handle)
+        for path in paths:
+            data = torch.from_numpy(np.fromfile(path, np.uint8))
+            if cause := library().dataset_add(self.handle, data):
+                raise UserError(f"cannot read {path}: {cause.decode()}")
+
+    def sample(self, validation: bool, seed: int, inputs: Tensor, targets: Tensor) -> None:
+        if cause := library().dataset_sample(self.handle, validation, seed, inputs, targets):
+            raise UserError(cause.decode())

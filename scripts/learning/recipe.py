@@ -1,0 +1,79 @@
+"""The settings of a training run, from a TOML file."""
+
+import dataclasses
+import hashlib
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .files import UserError
+
+VERSION = 1
+
+
+def within(least: float, most: float) -> Any:
+    return dataclasses.field(metadata={"range": (least, most)})
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`scripts/recipes/full.toml` says what each setting means."""
+
+    seed: int = within(0, 2**32 - 1)
+    blocks: int = within(1, 16)
+    rounds: int = within(1, 100_000)
+    games: dict[int, int] = within(2, 100_000)
+    shallow_share: float = within(0, 1)
+    exploration: float = within(0, 1)
+    td_lambda: float = within(0, 1)
+    exact_cells: int = within(0, 24)
+    window: int = within(1, 1000)
+    steps: int = within(1, 100_000)
+    batch: int = within(1, 65_536)
+    learning_rate: float = within(0, 1)
+    cooldown: float = within(0, 1)
+    weight_decay: float = within(0, 1)
+    averaging: float = within(0, 0.9999)
+    value_weight: float = within(0, 100)
+    fate_weight: float = within(0, 100)
+    gate_pairs: int = within(1, 1_000_000)
+    gate_nodes: int = within(1, 1_000_000)
+
+    def seed_for(self, *purpose: object) -> int:
+        """A seed that depends only on the recipe's and on what it is for."""
+        digest = hashlib.sha256(repr((self.seed, *purpose)).encode()).digest()
+        return int.from_bytes(digest[:8], "little")
+
+    def rate(self, progress: float) -> float:
+        """The learning rate, when this part of the run is done."""
+        warmed = min(1.0, 0.1 + progress * self.rounds)
+        return self.learning_rate * warmed * min(1.0, (1 - progress) / max(self.cooldown, 1e-9))
+
+
+def load(path: Path) -> Recipe:
+    data = path.read_bytes()
+    try:
+        encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+        return parse(tomllib.loads(data.decode(encoding)))
+    except ValueError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def parse(table: dict[str, Any]) -> Recipe:
+    if table.pop("version", None) != VERSION:
+        raise ValueError(f"it needs `version = {VERSION}`")
+    fields = {field.name: field for field in dataclasses.fields(Recipe)}
+    if unknown := table.keys() - fields.keys():
+        raise ValueError(f"there is no setting `{min(unknown)}`")
+    if missing := fields.keys() - table.keys():
+        raise ValueError(f"`{min(missing)}` is missing")
+    games = table.pop("games")
+    if not (isinstance(games, dict) and games and games.keys() <= {str(side) for side in range(2, 17)}):
+        raise ValueError("`games` needs a count for one or more sizes from 2 to 16")
+    for name, value in [*table.items(), *(("games", count) for count in games.values())]:
+        least, most = fields[name].metadata["range"]
+        kinds, noun = ((int, float), "number") if fields[name].type is float else ((int,), "whole number")
+        if type(value) not in kinds or not least <= value <= most:
+            raise ValueError(f"`{name}` takes a {noun} from {least} to {most}, not {value!r}")
+    return Recipe(games={int(side): count for side, count in games.items()}, **table)

@@ -1,0 +1,118 @@
+//! The functions that `scripts/learning/bridge.py` calls. All of the crate's `unsafe` is here.
+//!
+//! The caller passes only handles that it got from here and has not freed, and buffers that it
+//! owns, with their true lengths. A function that can fail returns null, or else the cause as a
+//! string that lasts until the thread's next failure.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::ffi::{CString, c_char};
+use std::{ptr, slice};
+
+use anyhow::Result;
+use pseudotonga::BoardSize;
+use pseudotonga::training::SHALLOW_STYLES;
+
+use crate::arena::Arena;
+use crate::dataset::{Dataset, Split};
+use crate::game::Rules;
+use crate::row::input_bytes;
+
+/// A NumPy array or a tensor, as its address and its number of elements.
+#[repr(C)]
+struct Buffer<T> {
+    start: *mut T,
+    length: usize,
+}
+
+impl<T> Buffer<T> {
+    fn slice(&mut self) -> &mut [T] {
+        // An empty tensor has no address.
+        if self.length == 0 {
+            return &mut [];
+        }
+        // SAFETY: the caller lends this memory for the call, as the module's comment says.
+        unsafe { slice::from_raw_parts_mut(self.start, self.length) }
+    }
+}
+
+fn failure(result: Result<()>) -> *const c_char {
+    thread_local! {
+        static CAUSE: RefCell<CString> = RefCell::default();
+    }
+    let Err(error) = result else {
+        return ptr::null();
+    };
+    CAUSE.set(CString::new(format!("{error:#}")).unwrap_or_default());
+    CAUSE.with_borrow(|cause| cause.as_ptr())
+}
+
+fn size(side: usize) -> BoardSize {
+    BoardSize::new(side).expect("the recipe's sizes were checked")
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn row_length(side: usize) -> usize {
+    input_bytes(size(side))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn arena_new(side: usize, mut numbers: Buffer<u32>, seed: u64, rules: Rules) -> Box<Arena> {
+    Box::new(Arena::new(size(side), numbers.slice(), seed, rules))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn arena_free(_: Box<Arena>) {}
+
+/// Returns the number of rows written.
+#[unsafe(no_mangle)]
+extern "C" fn arena_ask(arena: &Arena, mut rows: Buffer<u8>) -> usize {
+    arena.ask(rows.slice());
+    arena.question_count()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn arena_tell(arena: &mut Arena, mut answers: Buffer<f32>) {
+    arena.tell(answers.slice());
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn arena_margins(arena: &Arena, margins: &mut [f32; SHALLOW_STYLES]) {
+    *margins = arena.margins();
+}
+
+/// Hands the file of the games to `receive`.
+#[unsafe(no_mangle)]
+extern "C" fn arena_encode(arena: &Arena, receive: extern "C" fn(*const u8, usize)) {
+    let file = arena.encode();
+    receive(file.as_ptr(), file.len());
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dataset_new(side: usize) -> Box<Dataset> {
+    Box::new(Dataset::new(size(side)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dataset_free(_: Box<Dataset>) {}
+
+#[unsafe(no_mangle)]
+extern "C" fn dataset_add(dataset: &mut Dataset, mut file: Buffer<u8>) -> *const c_char {
+    failure(dataset.add(file.slice()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn dataset_sample(
+    dataset: &Dataset,
+    validation: bool,
+    seed: u64,
+    mut inputs: Buffer<u8>,
+    mut targets: Buffer<f32>,
+) -> *const c_char {
+    let split = if validation {
+        Split::Validation
+    } else {
+        Split::Training
+    };
+    failure(dataset.sample(split, seed, inputs.slice(), targets.slice()))
+}
