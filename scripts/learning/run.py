@@ -69,6 +69,14 @@ class Run:
         rounds = range(max(1, number - self.recipe.window + 1), number + 1)
         return [path for earlier in rounds for path in self.whole_round(earlier, side)]
 
+    def discard_games(self, number: int) -> None:
+        """Removes the games of a round that has left the window."""
+        for path in self.games.glob(f"round{number}-size*.games"):
+            path.unlink()
+
+    def save_snapshot(self, number: int, weights: bytes) -> None:
+        write_whole(self.folder / f"round{number}.weights", weights)
+
     def save(self, checkpoint: Checkpoint) -> None:
         data = io.BytesIO()
         state = checkpoint.optimiser.state()
@@ -79,6 +87,8 @@ class Run:
         """The run as it was left. A new one has the weights `start`, or else random ones."""
         fresh = network.initial(self.recipe.blocks, self.recipe.seed)
         if not self.checkpoint.exists():
+            if start and (blocks := len(start["overview"])) != self.recipe.blocks:
+                raise UserError(f"the starting weights have {blocks} blocks, and the recipe {self.recipe.blocks}")
             return Checkpoint(Optimiser(dict(start or fresh), device))
         try:
             stored = torch.load(self.checkpoint, map_location="cpu", weights_only=True)
