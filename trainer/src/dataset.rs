@@ -62,7 +62,13 @@ impl Dataset {
     }
 
     /// Fills rows of `inputs`, and of `targets`: the value, each cell's policy, each cell's fate.
-    pub fn sample(&self, split: Split, seed: u64, inputs: &mut [u8], targets: &mut [f32]) -> Result<()> {
+    pub fn sample(
+        &self,
+        split: Split,
+        seed: u64,
+        inputs: &mut [u8],
+        targets: &mut [f32],
+    ) -> Result<()> {
         let entries = &self.splits[split as usize];
         ensure!(!entries.is_empty(), "there are too few games to split them");
         let inputs = inputs.par_chunks_mut(input_bytes(self.size));
@@ -112,6 +118,10 @@ fn turned(size: BoardSize, cell: Cell, symmetry: usize) -> Cell {
         _ => size.side() - 1 - at,
     };
     let (row, col) = (flip(cell.row(), 1), flip(cell.col(), 2));
-    let (row, col) = if symmetry & 4 == 0 { (row, col) } else { (col, row) };
+    let (row, col) = if symmetry & 4 == 0 {
+        (row, col)
+    } else {
+        (col, row)
+    };
     Cell::new(row, col).expect("a symmetry keeps to the board")
 }

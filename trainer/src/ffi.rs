@@ -57,7 +57,12 @@ extern "C" fn row_length(side: usize) -> usize {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn arena_new(side: usize, mut numbers: Buffer<u32>, seed: u64, rules: Rules) -> Box<Arena> {
+extern "C" fn arena_new(
+    side: usize,
+    mut numbers: Buffer<u32>,
+    seed: u64,
+    rules: Rules,
+) -> Box<Arena> {
     Box::new(Arena::new(size(side), numbers.slice(), seed, rules))
 }
 

@@ -140,7 +140,9 @@ impl Game {
     }
 
     fn play(&mut self, cell: Cell) {
-        self.position.play(cell).expect("only empty cells are chosen");
+        self.position
+            .play(cell)
+            .expect("only empty cells are chosen");
         self.record.moves.push(cell);
     }
 
@@ -162,7 +164,11 @@ impl Game {
         let mut cells: Vec<_> = self.position.empty_cells().collect();
         let logit = |cell: &Cell| logits[place(size, *cell)];
         let top = cells.iter().map(logit).fold(f32::MIN, f32::max);
-        let odds = |power: f32| cells.iter().map(move |cell| (power * (logit(cell) - top)).exp());
+        let odds = |power: f32| {
+            cells
+                .iter()
+                .map(move |cell| (power * (logit(cell) - top)).exp())
+        };
         let normaliser = top + odds(1.0).sum::<f32>().ln();
         let mut weights: Vec<_> = odds(DRAW_POWER).collect();
         for count in 1..=CANDIDATES.min(cells.len()) {
@@ -203,10 +209,14 @@ impl Game {
         let (top, middle) = (sorted[0], sorted[sorted.len() / 2]);
         let stone = most_points(self.position.size()).sqrt().recip();
         let temperature = TEMPERATURE_OF_LEAD * (top - middle) + TEMPERATURE_OF_STONE * stone;
-        let odds = self.candidates.iter().zip(values).map(|(&(cell, prior), value)| {
-            let logit = PRIOR_POWER * prior.max(PRIOR_FLOOR) + (value - top) / temperature;
-            (cell, logit.exp())
-        });
+        let odds = self
+            .candidates
+            .iter()
+            .zip(values)
+            .map(|(&(cell, prior), value)| {
+                let logit = PRIOR_POWER * prior.max(PRIOR_FLOOR) + (value - top) / temperature;
+                (cell, logit.exp())
+            });
         let total: f32 = odds.clone().map(|(_, odds)| odds).sum();
         odds.map(|(cell, odds)| (cell, odds / total)).collect()
     }

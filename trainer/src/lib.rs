@@ -8,3 +8,5 @@ mod game;
 mod random;
 mod record;
 mod row;
+#[cfg(test)]
+mod tests;

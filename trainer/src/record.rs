@@ -112,7 +112,10 @@ pub fn encode<'a>(size: BoardSize, records: impl IntoIterator<Item = &'a Record>
 
 /// The games of a file, each of them legal.
 pub fn decode(bytes: &[u8]) -> Result<(BoardSize, Vec<Record>)> {
-    ensure!(bytes.starts_with(MAGIC), "it is not a file of training games");
+    ensure!(
+        bytes.starts_with(MAGIC),
+        "it is not a file of training games"
+    );
     let mut reader = Reader(&bytes[MAGIC.len()..]);
     let [version, side] = reader.take()?;
     ensure!(
@@ -172,7 +175,10 @@ impl Reader<'_> {
     fn lesson(&mut self, position: &Position) -> Result<Lesson> {
         let value = i16::from_le_bytes(self.take()?);
         let [count] = self.take()?.map(usize::from);
-        ensure!((1..=CANDIDATES).contains(&count), "a policy has {count} moves");
+        ensure!(
+            (1..=CANDIDATES).contains(&count),
+            "a policy has {count} moves"
+        );
         let mut moves = [(0, 0); CANDIDATES];
         for entry in &mut moves[..count] {
             *entry = self.take()?.into();
