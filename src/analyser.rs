@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::engine::{Allowance, Analysis, Budget, Engine};
+use crate::eval::Style;
 use crate::game::Position;
 use crate::options::Options;
 use crate::search::Request;
@@ -40,7 +41,7 @@ impl Limits {
         }
     }
 
-    /// Ends after about `nodes` positions.
+    /// Ends after about that many `nodes`, as [`Analysis::nodes`] counts them.
     pub fn nodes(self, nodes: u64) -> Self {
         Self {
             total: Allowance {
@@ -79,6 +80,7 @@ impl Limits {
 /// Analyses positions. What it learns from one speeds up the next of the same game.
 pub struct Analyser {
     engine: Engine,
+    opponent: Style,
     tunables: Tunables,
 }
 
@@ -89,10 +91,12 @@ impl fmt::Debug for Analyser {
 }
 
 impl Analyser {
-    /// Takes the memory, seed and tunables of `options`; their limits are for games.
+    /// Takes all of `options` but their limits, which are for games. The side that is not to move
+    /// is taken to be strong, unless they assume that it is shallow.
     pub fn new(options: &Options) -> Self {
         Self {
             engine: Engine::new(options),
+            opponent: options.assume.without_evidence(),
             tunables: options.tunables.clone(),
         }
     }
@@ -123,6 +127,7 @@ impl Analyser {
         let budget = Budget::fixed(limits.total, limits.depth, position, &self.tunables);
         let request = Request {
             lines: limits.lines,
+            opponent: self.opponent,
             ..Request::new(*position)
         };
         self.engine

@@ -12,32 +12,32 @@ const TABLE_BYTES: usize = 4 << 20;
 /// An opening, a middle and a late position of four sizes, from the bot's own games.
 #[rustfmt::skip]
 const CASES: [(Depth, &str); 12] = [
-    (Depth(12), ".....W/..BB../..W.../....../....../......"),
-    (Depth(12), "....../..B.../.WBBBB/.BWWWW/..W.../......"),
-    (Depth(14), "...WW./.WBW../BBWWB./..BWWB/..WBB./.....B"),
-    (Depth(11), "......../......../......../..BWWB../....BW.B/......../......../........"),
-    (Depth(12), "..WB.B../.BWB..../.BWWBW../..BWWB../...BWWB./...WBWWW/.....BB./........"),
-    (Depth(13), "...B.W../..BWBW../.W.BWWWW/.BWWBBWB/.WBBWB.B/.B.WBBBB/..WBWWWB/......WB"),
-    (Depth(10),
+    (Depth(7), ".....W/..BB../..W.../....../....../......"),
+    (Depth(7), "....../..B.../.WBBBB/.BWWWW/..W.../......"),
+    (Depth(7), "...WW./.WBW../BBWWB./..BWWB/..WBB./.....B"),
+    (Depth(6), "......../......../......../..BWWB../....BW.B/......../......../........"),
+    (Depth(7), "..WB.B../.BWB..../.BWWBW../..BWWB../...BWWB./...WBWWW/.....BB./........"),
+    (Depth(7), "...B.W../..BWBW../.W.BWWWW/.BWWBBWB/.WBBWB.B/.B.WBBBB/..WBWWWB/......WB"),
+    (Depth(5),
     "............/.........BB./........B.../.....WWWB.../....W..BW.../......W...../\
      .......B..../.....BBB..../............/..W........./............/...........W"),
-    (Depth(11),
+    (Depth(6),
     ".....B....../B..WWB....../..W........./.BWWB.WBBB../.BWWWWB.WB../.WBBWWWWWB.W/\
      ....BW...WB./BWBBBBWW.WWB/...WBBBWBBW./.W....BBW.B./............/............"),
-    (Depth(12),
+    (Depth(7),
     ".BBW..B..BW./BBWWWBWBBBWW/.BBBBWWWWBBW/..BWWWBWWWWW/BBBBBBBBWWWW/BWBBWBBWWBBW/\
      BWBBBWWWBWWW/WWBBBBWWWBWW/.WBBWBWBWWBB/.WBW.WB.BBW./..W........./B..........."),
-    (Depth(10),
+    (Depth(5),
     "................/.............B../.........WBB..../.........B.B..../\
      .........B.B..../........B......W/.......BB..WW.../......BBW.BW..../\
      ......BW..WW..../......W..W....../.........W.....B/.........W....../\
      .........W....../................/...........W..../................"),
-    (Depth(10),
+    (Depth(5),
     "................/B.............../..B.WBW.WWBWB.../.WW.W.W....B..../\
      ..W..WWWWWWWWWW./..W.WWB........./.BWW.WB.WWW.WWB./..B..WWWB.BB.BW./\
      ..WB.WWBBBBBBBB./.BWWBWBB......../.WBBWBB...BWBB../....BBW..B.BBBB./\
      ..BBBWB....BWWW./...BW.WB...W..../...BBBBB..W...../................"),
-    (Depth(11),
+    (Depth(6),
     ".......WB......./.BWWW..WB......./WBWBWWWWWBBW..../W.B.BBB..WWB..../\
      WWWWWWWWWWB.BBBB/BBBWBBBBBWWBBWWW/..WBB.BWWBBWWWBW/.WBBBWBBBWWWWBBB/\
      WBBWWBWBBW..WWWB/.WBBWBBWWWWWWBBB/BBBBBBBBWWBBBBWB/BBBWBBBWWBWWWWWW/\
@@ -54,7 +54,7 @@ pub fn run(
     let (start, mut nodes) = (Instant::now(), 0);
     for (depth, notation) in CASES {
         let position = notation.parse().map_err(io::Error::other)?;
-        let mut search = Search::new(&options.tunables, TABLE_BYTES, 0);
+        let mut search = Search::new(options, TABLE_BYTES);
         let report = search.run(
             &Request {
                 depth,

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use crate::clock::Clock;
 use crate::engine::{Allowance, Analysis, Budget, Engine, Stopwatch};
+use crate::eval::Style;
 use crate::game::{BoardSize, Cell, Position};
+use crate::judge::Judge;
 use crate::options::Options;
 use crate::search::Request;
 
@@ -53,6 +55,9 @@ pub struct Bot {
     options: Options,
     clock: Clock,
     engine: Engine,
+    judge: Judge,
+    /// The opponent's last move and the position before it, until the judge has seen them.
+    unjudged: Option<(Position, Cell)>,
     position: Position,
     /// The last move, then the one before.
     recent: [Option<Cell>; 2],
@@ -83,7 +88,7 @@ impl Bot {
 
     /// Takes the opponent's move and gives the bot's.
     pub fn reply(&mut self, row: i32, col: i32) -> Result<(i32, i32), Error> {
-        self.place(row, col)?;
+        self.hear(row, col)?;
         self.answer()
     }
 
@@ -100,12 +105,22 @@ impl Bot {
             options: options.clone(),
             clock: Clock::new(options.time),
             engine: Engine::new(options),
+            judge: Judge::new(options.assume, options.weights(), &options.tunables),
+            unjudged: None,
             position: Position::new(size),
             recent: [None; 2],
         })
     }
 
-    /// Puts down a stone that the bot did not choose.
+    /// Puts down a stone that the opponent chose.
+    pub(crate) fn hear(&mut self, row: i32, col: i32) -> Result<(), Error> {
+        let before = self.position;
+        self.place(row, col)?;
+        self.unjudged = self.recent[0].map(|cell| (before, cell));
+        Ok(())
+    }
+
+    /// Puts down a stone, which says nothing about the opponent.
     pub(crate) fn place(&mut self, row: i32, col: i32) -> Result<(), Error> {
         // A negative number becomes a huge one, which is off every board.
         let cell = Cell::new(row as usize, col as usize)
@@ -134,15 +149,23 @@ impl Bot {
     }
 
     fn answer_by(&mut self, elapsed: Stopwatch) -> Result<(i32, i32), Error> {
+        let budget = self.budget();
+        if let Some((before, cell)) = self.unjudged.take() {
+            self.judge.observe(&before, cell, budget);
+        }
+        let opponent = self.judge.verdict();
         let request = Request {
+            opponent,
             recent: self.recent,
             ..Request::new(self.position)
         };
-        let analysis = self.engine.think(request, self.budget(), elapsed, None);
+        let mut analysis = self.engine.think(request, budget, elapsed, None);
+        self.engine
+            .set_trap(&mut analysis, request, budget, elapsed);
         let cell = analysis.lines.first().ok_or(Error::GameOver)?.moves[0];
         let (row, col) = (cell.row() as i32, cell.col() as i32);
         self.place(row, col)?;
-        log::info!("{}", LogLine(&analysis, elapsed()));
+        log::info!("{}", LogLine(&analysis, elapsed(), opponent));
         // The account is closed here, as the flush of the answer can hand the core to the opponent.
         self.clock.charge(elapsed());
         Ok((row, col))
@@ -171,13 +194,17 @@ impl fmt::Debug for Bot {
 }
 
 /// What the bot thought of its move, as `docs/protocol.md` specifies.
-struct LogLine<'a>(&'a Analysis, Duration);
+struct LogLine<'a>(&'a Analysis, Duration, Style);
 
 impl fmt::Display for LogLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (analysis, best) = (self.0, &self.0.lines[0]);
         write!(f, "depth {} margin {} ", analysis.depth, best.margin)?;
-        write!(f, "nodes {} time {} pv", analysis.nodes, self.1.as_millis())?;
+        write!(f, "nodes {} time {} ", analysis.nodes, self.1.as_millis())?;
+        match self.2 {
+            Style::Strong => write!(f, "opponent strong pv")?,
+            Style::Shallow(_) => write!(f, "opponent shallow pv")?,
+        }
         best.moves.iter().try_for_each(|cell| write!(f, " {cell}"))
     }
 }
@@ -195,7 +222,7 @@ mod tests {
     #[test]
     fn a_game_by_a_fake_clock_takes_most_of_its_time_and_no_more() {
         const TICK: Duration = Duration::from_millis(5);
-        let mut bot = Bot::new(&Options::default(), 10).unwrap();
+        let mut bot = Bot::new(&Options::for_tests(), 10).unwrap();
         let mut used = Duration::ZERO;
         while !bot.is_game_over() {
             let stopwatch = fake_stopwatch(TICK);
@@ -210,7 +237,7 @@ mod tests {
 
     #[test]
     fn with_the_time_gone_it_answers_at_its_first_look_at_the_clock() {
-        let mut bot = Bot::new(&Options::default(), 16).unwrap();
+        let mut bot = Bot::new(&Options::for_tests(), 16).unwrap();
         bot.set_clock(Duration::from_secs(1), Duration::from_secs(2));
         while !bot.is_game_over() {
             let stopwatch = fake_stopwatch(Duration::from_millis(1));
@@ -218,6 +245,16 @@ mod tests {
             // The search, the solver, the log and the account may each read it.
             assert!(stopwatch() <= Duration::from_millis(5));
         }
+    }
+
+    #[test]
+    fn only_a_move_that_the_opponent_chose_is_evidence() {
+        let mut bot = Bot::new(&Options::for_tests(), 6).unwrap();
+        bot.place(0, 0).unwrap();
+        assert_eq!(bot.unjudged, None);
+        let before = bot.position;
+        bot.hear(1, 2).unwrap();
+        assert_eq!(bot.unjudged, Cell::new(1, 2).map(|cell| (before, cell)));
     }
 
     #[test]

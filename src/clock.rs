@@ -14,7 +14,7 @@ const LEAST_SLACK: Duration = Duration::from_millis(30);
 /// What a referee charges for a move beyond the time that the bot sees.
 const PIPE_DELAY: Duration = Duration::from_micros(250);
 /// In a game only the log has a use for the rest of a proved line.
-const LOGGED_LINE_NODES: u64 = 1000;
+const LOGGED_LINE_NODES: u64 = 4;
 /// The largest side for which `endgame_time_small` holds.
 const SMALL_BOARD: usize = 8;
 

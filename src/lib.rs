@@ -7,7 +7,7 @@
 //! use pseudotonga::{Bot, Options};
 //!
 //! let mut options = Options::default();
-//! options.nodes = Some(1000);
+//! options.nodes = Some(100);
 //! let (mut first, opening) = Bot::init_with(&options, 3, -1, -1)?;
 //! assert_eq!(opening, (1, 1));
 //! let (mut second, mut last) = Bot::init_with(&options, 3, opening.0, opening.1)?;
@@ -28,10 +28,12 @@ mod endgame;
 mod engine;
 mod eval;
 mod game;
+mod judge;
+mod matrix;
 mod options;
 mod protocol;
 mod search;
-#[cfg(feature = "training")]
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod training;
 mod tunables;
@@ -40,5 +42,5 @@ pub use analyser::{Analyser, Limits};
 pub use bot::{Bot, Error};
 pub use engine::{Analysis, Line};
 pub use game::{BoardSize, Cell, Colour, IllegalMove, NotationError, Position};
-pub use options::Options;
+pub use options::{Assumption, Options};
 pub use tunables::TunableError;

@@ -1,8 +1,23 @@
 //! How a bot is set up.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::eval::Weights;
 use crate::tunables::{TunableError, Tunables};
+
+/// How strong the opponent is taken to be. Against a shallow one the bot plays for a wide margin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Assumption {
+    /// Judged from its moves as the game goes, and strong until they say otherwise.
+    #[default]
+    Auto,
+    /// As strong as the bot.
+    Strong,
+    /// One that looks only a few moves ahead.
+    Shallow,
+}
 
 /// The settings of a bot. The default is the contest's.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +26,7 @@ pub struct Options {
     /// The time for all of the bot's moves together.
     pub time: Duration,
     /// The most nodes for a move. With it the clock is ignored, and play is repeatable.
+    /// A node is one evaluation by the network, or 256 positions that need none.
     pub nodes: Option<u64>,
     /// The most plies for a move. With it the clock is ignored, and play is repeatable.
     pub depth: Option<u8>,
@@ -18,6 +34,10 @@ pub struct Options {
     pub hash_mb: usize,
     /// Chooses among equal moves.
     pub seed: u64,
+    /// How strong the opponent is taken to be.
+    pub assume: Assumption,
+    /// In place of the embedded ones.
+    pub(crate) weights: Option<Arc<Weights>>,
     pub(crate) tunables: Tunables,
 }
 
@@ -28,6 +48,10 @@ impl Options {
     /// Changes one of the values that `pseudotonga tunables` lists.
     pub fn set(&mut self, name: &str, value: i32) -> Result<(), TunableError> {
         self.tunables.set(name, value)
+    }
+
+    pub(crate) fn weights(&self) -> Arc<Weights> {
+        self.weights.clone().unwrap_or_else(Weights::embedded)
     }
 
     pub(crate) fn hash_bytes(&self) -> usize {
@@ -43,7 +67,20 @@ impl Default for Options {
             depth: None,
             hash_mb: 64,
             seed: 0,
+            assume: Assumption::Auto,
+            weights: None,
             tunables: Tunables::default(),
+        }
+    }
+}
+
+#[cfg(test)]
+impl Options {
+    /// The default, with a network that is quick.
+    pub(crate) fn for_tests() -> Self {
+        Self {
+            weights: Some(Weights::fixture()),
+            ..Self::default()
         }
     }
 }

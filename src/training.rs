@@ -1,11 +1,15 @@
 //! What the project's trainer needs of the engine. None of it is a stable interface.
 
+use std::error::Error;
+use std::sync::Arc;
+
 use crate::endgame::Solver;
 pub use crate::eval::features::{
     Features, Style, CELL_FEATURES, CLUSTER_FEATURES, CONTEXT_FEATURES, SHALLOW_STYLES, SLOTS,
 };
+use crate::eval::{Network, Weights};
 pub use crate::game::SplitMix;
-use crate::game::{Bits, Board, Cell, Colour, Position};
+use crate::game::{Bits, Board, Cell, Colour, Instructions, Position};
 
 /// The memory for describing and solving positions, to be used again and again.
 pub struct Workbench {
@@ -44,4 +48,39 @@ pub fn group_sizes(position: &Position) -> impl Iterator<Item = (Cell, u32)> + '
         .into_iter()
         .flat_map(|colour| position.stones(colour).groups())
         .flat_map(|group| group.into_iter().map(move |cell| (cell, group.count())))
+}
+
+/// The network as the engine runs it, in integers.
+pub struct Model {
+    board: Board,
+    network: Network,
+}
+
+/// What a [`Model`] says of a position.
+pub struct Prediction {
+    /// The normalised margin of the side to move.
+    pub value: f32,
+    /// Each empty cell with its logit, in ascending order.
+    pub logits: Vec<(Cell, f32)>,
+}
+
+impl Model {
+    /// Reads the contents of a weights file.
+    pub fn new(weights: &[u8]) -> Result<Self, Box<dyn Error + Send + Sync>> {
+        Ok(Self {
+            board: Board::new(),
+            network: Network::new(Arc::new(Weights::parse(weights)?)),
+        })
+    }
+
+    /// Evaluates `position`, where the mover and the waiter play in `styles`.
+    pub fn evaluate(&mut self, position: &Position, styles: [Style; 2]) -> Prediction {
+        self.board.set(position);
+        let output = self.network.run(&self.board, styles, Instructions::Native);
+        let half = self.board.side().pow(2).div_ceil(2);
+        Prediction {
+            value: output.points / half.pow(2) as f32,
+            logits: output.logits.to_vec(),
+        }
+    }
 }

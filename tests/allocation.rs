@@ -29,7 +29,8 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_long_search_allocates_no_more_than_none() {
-    let [short, long] = [1, 20_000].map(|nodes| {
+    // The first bot also reads the weights.
+    let [_, short, long] = [1, 1, 300].map(|nodes| {
         let mut options = Options::default();
         (options.nodes, options.hash_mb) = (Some(nodes), 1);
         let before = ALLOCATIONS.get();

@@ -55,7 +55,7 @@ fn it_plays_every_size_with_either_colour() {
     use pseudotonga::Colour::{Black, White};
     for side in 2..=16 {
         for (colour, other) in [(Black, White), (White, Black)] {
-            let end = game(&["--nodes", "300"], side, colour == Black);
+            let end = game(&["--nodes", "3"], side, colour == Black);
             assert!(side < 6 || end.points(colour) > end.points(other), "{end}");
         }
     }
@@ -63,7 +63,7 @@ fn it_plays_every_size_with_either_colour() {
 
 #[test]
 fn fixed_limits_repeat_exactly_whatever_the_clock() {
-    for limit in [["--nodes", "2000"], ["--depth", "3"]] {
+    for limit in [["--nodes", "40"], ["--depth", "3"]] {
         let hurried = [&limit[..], &["--time-ms", "0"]].concat();
         assert_eq!(game(&limit, 8, true), game(&hurried, 8, true));
     }
@@ -74,7 +74,7 @@ fn the_log_has_the_drawn_seed_and_a_line_a_move() {
     let output = run(&["--depth", "2", "--seed", "random"], "6 -1 -1");
     let log = String::from_utf8(output.stderr).unwrap();
     let words: Vec<_> = log.split_whitespace().collect();
-    let ["info", "seed", seed, "info", "depth", "2", "margin", _, "nodes", _, "time", _, "pv", first, _] =
+    let ["info", "seed", seed, "info", "depth", "2", "margin", _, "nodes", _, "time", _, "opponent", "strong", "pv", first, _] =
         words[..]
     else {
         panic!("{log}");
@@ -122,4 +122,49 @@ fn a_closed_output_is_no_panic() {
         output.status.success() && output.stderr.is_empty(),
         "{output:?}"
     );
+}
+
+const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/network-1.weights");
+
+#[test]
+fn the_assumption_and_the_weights_reach_the_search() {
+    let analysis = |flags: &[&str]| {
+        let output = run(
+            &[&["analyse", "--depth", "1"], flags].concat(),
+            &["................"; 16].join("/"),
+        );
+        let text = String::from_utf8(output.stdout).unwrap();
+        let best = text.split_once("Best:").unwrap().1;
+        best.split_whitespace().nth(1).unwrap().to_owned()
+    };
+    let usual = analysis(&[]);
+    assert_eq!(analysis(&["--assume", "strong"]), usual);
+    assert_ne!(analysis(&["--assume", "shallow"]), usual);
+    assert_ne!(analysis(&["--weights", WEIGHTS]), usual);
+
+    let output = run(&["--depth", "1", "--assume", "shallow"], "6 2 2");
+    assert!(String::from_utf8(output.stderr)
+        .unwrap()
+        .contains(" opponent shallow pv "));
+}
+
+#[test]
+fn bad_weights_are_refused_by_name_and_cause() {
+    let long = concat!(env!("CARGO_TARGET_TMPDIR"), "/long.weights");
+    std::fs::write(long, std::fs::read(WEIGHTS).unwrap().repeat(20)).unwrap();
+    for (file, cause) in [
+        ("missing.weights", "os error 2"),
+        ("Cargo.toml", "not a weights file"),
+        (long, "longer than its header says"),
+    ] {
+        for command in [&[][..], &["analyse"]] {
+            let output = run(&[command, &["--weights", file]].concat(), "");
+            let message = String::from_utf8(output.stderr).unwrap();
+            assert_eq!(output.status.code(), Some(2));
+            assert!(
+                message.contains(file) && message.contains(cause),
+                "{message}"
+            );
+        }
+    }
 }

@@ -67,12 +67,19 @@ fn bundle(cli: &Cli) -> Result<String> {
     };
     let manifest = Manifest::read(&cli.root)?;
     let destination = Destination::new(&cli.out, &manifest)?;
-    let engine = source::load(&manifest)?;
+    let engine = source::load(&manifest, cli.bot.weights_file())?;
     let text = print::within_limit(&manifest, &engine, assemble::bundle(&engine, &recipe)?)?;
     let trial = check::run(&text, recipe.entry, &cli.bot.options()?)?;
     destination.replace(&text)?;
     let baked = recipe.statements.iter();
-    let baked: String = baked.map(|line| format!("baked in: {line}\n")).collect();
+    let weights = cli
+        .bot
+        .weights_file()
+        .map(|bytes| format!("{} bytes of weights", bytes.len()));
+    let baked: String = baked
+        .chain(&weights)
+        .map(|line| format!("baked in: {line}\n"))
+        .collect();
     Ok(format!(
         "{baked}{trial}\nwrote {}: {} of {} bytes ({}%)",
         cli.out.display(),

@@ -11,11 +11,12 @@ use clap::{value_parser, Args};
 use serde_json::json;
 use signal_hook::consts::SIGINT;
 
+use super::network_args::NetworkArgs;
 use super::positions::Positions;
 use super::solve::listed;
 use crate::game::{Cell, Colour, Position};
 use crate::search::Depth;
-use crate::{Analyser, Analysis, Limits, Line, Options};
+use crate::{Analyser, Analysis, Limits, Line};
 
 /// The time for a position when no limit is given.
 const DEFAULT_TIME_MS: u64 = 10_000;
@@ -35,12 +36,14 @@ pub struct AnalyseArgs {
     /// Look no further than this many plies ahead
     #[arg(long, value_parser = value_parser!(u8).range(1..=Depth::MAX.plies().into()))]
     depth: Option<u8>,
-    /// Stop after about this many nodes
+    /// Stop after about this many nodes: evaluations by the network, or work that takes as long
     #[arg(long, value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Print one JSON object for each depth, and one for the result
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    network: NetworkArgs,
 }
 
 impl AnalyseArgs {
@@ -108,7 +111,7 @@ impl AnalyseArgs {
         }
         let mut printed = Ok(());
         let limits = self.limits().stop_on(Arc::clone(stop));
-        let result = Analyser::new(&Options::default()).analyse(position, limits, |analysis| {
+        let result = Analyser::new(&self.network.options()).analyse(position, limits, |analysis| {
             if let Err(error) = print(analysis, false) {
                 // Nobody is reading any more.
                 stop.store(true, Ordering::Relaxed);

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use clap::{value_parser, Args};
 
+use super::network_args::NetworkArgs;
 use crate::options::Options;
 use crate::search::Depth;
 use crate::tunables::TunableError;
@@ -15,7 +16,7 @@ pub struct BotArgs {
     /// The limit for all of the bot's moves together; a referee's `clock` overrides it
     #[arg(long, value_name = "MS", default_value_t = Options::default().time.as_millis() as u64)]
     time_ms: u64,
-    /// Search about this many nodes a move, ignoring the clock
+    /// Search about this many nodes (evaluations by the network) a move, ignoring the clock
     #[arg(long, value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Search this many plies a move, ignoring the clock
@@ -30,6 +31,8 @@ pub struct BotArgs {
     /// Change a tunable; `pseudotonga tunables` lists them
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
     set: Vec<(String, i32)>,
+    #[command(flatten)]
+    network: NetworkArgs,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,12 +78,17 @@ impl BotArgs {
             depth: self.depth,
             hash_mb: self.hash_mb as usize,
             seed,
-            ..Options::default()
+            ..self.network.options()
         };
         for (name, value) in &self.set {
             options.set(name, *value)?;
         }
         Ok(options)
+    }
+
+    /// The contents of `--weights`, which `scripts/bundle` embeds in place of the built-in file.
+    pub fn weights_file(&self) -> Option<&[u8]> {
+        self.network.weights_file()
     }
 
     /// Rust statements that turn a default `options` into [`Self::options`], for `scripts/bundle`.
@@ -106,6 +114,8 @@ fn fields_as_source(options: Options) -> Vec<String> {
         depth,
         hash_mb,
         seed,
+        assume,
+        weights: _,
         tunables: _,
     } = options;
     vec![
@@ -114,5 +124,6 @@ fn fields_as_source(options: Options) -> Vec<String> {
         format!("depth = {depth:?}"),
         format!("hash_mb = {hash_mb}"),
         format!("seed = {seed}"),
+        format!("assume = Assumption::{assume:?}"),
     ]
 }

@@ -126,7 +126,6 @@ impl Solver {
 
     /// Every best move, in ascending order, of a position that has the exact `outcome`. There is no
     /// answer if `keep_going` says no.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn best_moves(
         &mut self,
         position: &Position,

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use crate::endgame::MAX_EMPTY;
 use crate::game::{BoardSize, Position};
-use crate::search::Depth;
+use crate::search::{Depth, POSITIONS_PER_NODE};
 use crate::tunables::Tunables;
 
-/// The solver's nodes in a microsecond, roughly, on a server of the 2020s.
+/// The solver's positions in a microsecond, roughly, on a server of the 2020s.
 const SOLVER_SPEED: u64 = 3;
 
 /// Times count from the start of the turn, and nodes over both stages.
@@ -40,7 +40,8 @@ impl Allowance {
         let in_time = u64::try_from(self.time.as_micros())
             .unwrap_or(u64::MAX)
             .saturating_mul(SOLVER_SPEED);
-        let doublings = self.nodes.min(in_time).max(1).ilog2() as i32;
+        let in_nodes = self.nodes.saturating_mul(POSITIONS_PER_NODE);
+        let doublings = in_nodes.min(in_time).max(1).ilog2() as i32;
         let hundredths = tunables.solver_reach
             + (doublings - 20) * tunables.solver_reach_per_doubling
             + (size.side() as i32 - 6) * tunables.solver_reach_per_row;
@@ -69,7 +70,7 @@ impl Budget {
         tunables: &Tunables,
     ) -> Self {
         /// The search only suggests a first move to the solver, which more nodes hardly improve.
-        const HINT_NODES: u64 = 200_000;
+        const HINT_NODES: u64 = 5000;
         let empty = position.empty_count();
         let solves = empty <= total.solver_reach(position.size(), tunables)
             && depth.is_none_or(|plies| empty <= plies.into());

@@ -3,6 +3,7 @@
 use super::{Allowance, Analysis, Budget, Line, Stopwatch};
 use crate::endgame::{Outcome, Solver};
 use crate::game::{Cell, Position};
+use crate::search::POSITIONS_PER_NODE;
 
 /// Makes `analysis` exact if that can be done within the budget of the solver.
 pub fn improve(
@@ -19,7 +20,7 @@ pub fn improve(
         solver,
         allowance,
         elapsed,
-        nodes: analysis.nodes,
+        positions: analysis.nodes * POSITIONS_PER_NODE,
     };
     let proved = match &mut analysis.lines[..] {
         [] => None,
@@ -29,32 +30,35 @@ pub fn improve(
     if let Some(mut lines) = proved {
         prover.allowance.nodes = allowance
             .nodes
-            .min(prover.nodes.saturating_add(budget.line_nodes));
+            .min(prover.nodes().saturating_add(budget.line_nodes));
         lines
             .iter_mut()
             .for_each(|line| prover.continue_line(position, line));
         (analysis.lines, analysis.depth) = (lines, position.empty_count());
     }
-    analysis.nodes = prover.nodes;
+    analysis.nodes = prover.positions.div_ceil(POSITIONS_PER_NODE);
 }
 
 struct Prover<'a> {
     solver: &'a mut Solver,
     allowance: Allowance,
     elapsed: Stopwatch<'a>,
-    nodes: u64,
+    /// The work of both stages so far, as the solver counts it.
+    positions: u64,
 }
 
 impl Prover<'_> {
+    fn nodes(&self) -> u64 {
+        self.positions / POSITIONS_PER_NODE
+    }
+
     /// Solves, but is content with knowing that the value is at least `enough`.
     fn solve(&mut self, position: &Position, hint: Option<(Cell, i32)>, enough: i32) -> Outcome {
         let outcome = self.solver.solve(position, hint, &mut |so_far| {
-            so_far.lower < enough
-                && self
-                    .allowance
-                    .permits(self.nodes + so_far.nodes, (self.elapsed)())
+            let nodes = (self.positions + so_far.nodes) / POSITIONS_PER_NODE;
+            so_far.lower < enough && self.allowance.permits(nodes, (self.elapsed)())
         });
-        self.nodes += outcome.nodes;
+        self.positions += outcome.nodes;
         outcome
     }
 
@@ -112,7 +116,7 @@ impl Prover<'_> {
     /// Adds best play by both sides to a line of one move, as far as the allowance goes.
     fn continue_line(&mut self, position: &Position, line: &mut Line) {
         let mut position = position.after(line.moves[0]);
-        while self.allowance.permits(self.nodes, (self.elapsed)()) {
+        while self.allowance.permits(self.nodes(), (self.elapsed)()) {
             let outcome = self.solve(&position, None, i32::MAX);
             let Some(best) = outcome.best.filter(|_| outcome.is_exact()) else {
                 break;

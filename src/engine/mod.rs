@@ -4,6 +4,7 @@ mod budget;
 mod exact;
 #[cfg(test)]
 mod tests;
+mod trap;
 
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ pub use budget::{Allowance, Budget};
 use crate::endgame::Solver;
 use crate::game::Cell;
 use crate::options::Options;
-use crate::search::{Monitor, Report, Request, Search};
+use crate::search::{Depth, Monitor, Report, Request, Search};
 
 /// The time since the turn began. Tests pass a fake one.
 pub type Stopwatch<'a> = &'a dyn Fn() -> Duration;
@@ -23,7 +24,7 @@ pub type Stopwatch<'a> = &'a dyn Fn() -> Duration;
 pub struct Analysis {
     /// The plies searched, which for a solved position are all that are left.
     pub depth: usize,
-    /// The positions visited.
+    /// The work done. A node is one evaluation by the network, or 256 positions that need none.
     pub nodes: u64,
     /// The best moves, best first. A full board has none.
     pub lines: Vec<Line>,
@@ -67,7 +68,7 @@ impl Engine {
         // The search visits fewer positions, and forgets them sooner, than the solver.
         let quarter = options.hash_bytes() / 4;
         Self {
-            search: Search::new(&options.tunables, quarter, options.seed),
+            search: Search::new(options, quarter),
             solver: Solver::new(3 * quarter),
             unsettled_time: f64::from(options.tunables.unsettled_time) / 100.0,
         }
@@ -81,8 +82,13 @@ impl Engine {
         elapsed: Stopwatch,
         on_depth: Option<&mut dyn FnMut(&Analysis)>,
     ) -> Analysis {
+        let is_out_of_time = budget.search.time.is_zero();
         let request = Request {
-            depth: budget.depth,
+            depth: if is_out_of_time {
+                Depth::ZERO
+            } else {
+                budget.depth
+            },
             ..request
         };
         let mut warden = Warden {

@@ -1,8 +1,9 @@
 use super::*;
+use crate::eval::Style;
 use crate::game::{Position, SplitMix};
 
 fn think(position: Position, lines: usize, nodes: u64) -> Analysis {
-    let options = Options::default();
+    let options = Options::for_tests();
     let budget = Budget::fixed(
         Allowance {
             nodes,
@@ -66,22 +67,22 @@ fn a_solve_that_is_cut_short_leaves_the_searched_move() {
     let position = SplitMix::new(6).position(8, 50);
     let searched = Budget::fixed(
         Allowance {
-            nodes: 500,
+            nodes: 50,
             ..Allowance::UNLIMITED
         },
         None,
         &position,
-        &Options::default().tunables,
+        &Options::for_tests().tunables,
     );
     let [without, with] = [
         None,
         Some(Allowance {
-            nodes: 1000,
+            nodes: 55,
             ..Allowance::UNLIMITED
         }),
     ]
     .map(|solver| {
-        Engine::new(&Options::default()).think(
+        Engine::new(&Options::for_tests()).think(
             Request::new(position),
             Budget { solver, ..searched },
             &|| Duration::ZERO,
@@ -102,10 +103,10 @@ fn a_change_of_the_best_move_earns_more_time() {
             Allowance::UNLIMITED,
             Some(1),
             &position,
-            &Options::default().tunables,
+            &Options::for_tests().tunables,
         )
     };
-    let mut search = Search::new(&Options::default().tunables, 1024, 0);
+    let mut search = Search::new(&Options::for_tests(), 1024);
     let request = Request {
         depth: budget.depth,
         ..Request::new(position)
@@ -129,8 +130,65 @@ fn a_change_of_the_best_move_earns_more_time() {
 #[test]
 fn lines_are_best_first_wherever_the_search_stops() {
     let position = SplitMix::new(9).position(8, 56);
-    for nodes in (100..4000).step_by(100) {
+    for nodes in (1..300).step_by(7) {
         let lines = think(position, 4, nodes).lines;
         assert!(lines.is_sorted_by_key(|line| -line.margin), "{lines:?}");
     }
+}
+
+#[test]
+fn a_late_start_still_asks_the_policy_unless_the_clock_is_gone() {
+    let (position, options) = (SplitMix::new(3).position(8, 50), Options::for_tests());
+    for (millis, nodes) in [(0, 0), (1, 1)] {
+        let total = Allowance::of_time(Duration::from_millis(millis));
+        let budget = Budget::fixed(total, None, &position, &options.tunables);
+        let late = || Duration::from_secs(1);
+        let analysis = Engine::new(&options).think(Request::new(position), budget, &late, None);
+        assert_eq!((analysis.nodes, analysis.lines.len()), (nodes, 1));
+    }
+}
+
+#[test]
+fn of_the_best_moves_the_trap_is_the_one_that_a_search_against_a_shallow_player_prefers() {
+    let (mut random, options) = (SplitMix::new(11), Options::for_tests());
+    let still = || Duration::ZERO;
+    let mut changed = 0;
+    for _ in 0..20 {
+        let position = random.position(6, 6);
+        let budget = Budget::fixed(Allowance::UNLIMITED, None, &position, &options.tunables);
+        let (mut engine, request) = (Engine::new(&options), Request::new(position));
+        let mut analysis = engine.think(request, budget, &still, None);
+        let solved = analysis.lines[0].clone();
+        engine.set_trap(&mut analysis, request, budget, &still);
+
+        let is_best = |&cell: &Cell| -value(position.after(cell)) == solved.margin;
+        let among_best = Request {
+            moves: position.empty_cells().filter(is_best).collect(),
+            opponent: Style::Shallow(1),
+            ..request
+        };
+        let mut search = Search::new(&options, 1 << 20);
+        let hopes = search
+            .run(
+                &Request {
+                    lines: 6,
+                    ..among_best
+                },
+                &mut crate::search::Unlimited,
+            )
+            .moves;
+        let trap = &analysis.lines[0];
+        assert_eq!((trap.margin, trap.exact), (solved.margin, true));
+        assert!(is_best(&trap.moves[0]), "{position}");
+        let hope = hopes
+            .iter()
+            .find(|hope| hope.cell == trap.moves[0])
+            .unwrap();
+        assert!(
+            hopes[0].score.points() - hope.score.points() <= 1,
+            "{position}"
+        );
+        changed += usize::from(trap.moves[0] != solved.moves[0]);
+    }
+    assert!(changed > 0);
 }

@@ -4,29 +4,13 @@ use crate::game::{Bitboard, Bits, Group, MAX_GROUPS};
 
 /// Groups of one colour that are linked by pairs of shared liberties: if the opponent takes one
 /// of a pair, the owner takes the other.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Cluster {
-    /// The empty cells one, two and three steps away.
-    pub rings: [Bitboard; 3],
+    pub liberties: Bitboard,
     pub stones: i32,
     pub groups: i32,
     /// The stones of its largest group.
     pub core: i32,
-    /// Its expected final size, if it joins no other cluster.
-    pub size: f32,
-    /// The stones that it expects from joining others.
-    pub recruits: f32,
-}
-
-impl Cluster {
-    #[inline(always)]
-    pub fn rings<B: Bits>(&self) -> [B; 3] {
-        [
-            self.rings[0].into(),
-            self.rings[1].into(),
-            self.rings[2].into(),
-        ]
-    }
 }
 
 /// The clusters of one colour.
@@ -51,8 +35,7 @@ impl Clusters {
         }
     }
 
-    /// Sorts `groups` into clusters, and fills in their stones and first rings.
-    /// Earlier groups have the first claim to a liberty.
+    /// Sorts `groups` into clusters. Earlier groups have the first claim to a liberty.
     #[inline(always)]
     pub fn gather<B: Bits>(&mut self, groups: &[Group], empty: B) {
         self.list.clear();
@@ -65,14 +48,12 @@ impl Clusters {
                 continue;
             }
             let liberties = empty & group.halo.into();
-            let mut cluster = Cluster {
+            self.list.push(Cluster {
+                liberties: liberties.into(),
                 stones: group.size,
                 groups: 1,
                 core: group.size,
-                ..Cluster::default()
-            };
-            cluster.rings[0] = liberties.into();
-            self.list.push(cluster);
+            });
             if ((liberties & all_liberties) - pledged).count() >= 2 {
                 self.link_last(&mut pledged);
             }
@@ -87,9 +68,9 @@ impl Clusters {
     fn link_last<B: Bits>(&mut self, pledged: &mut B) {
         let mut current = self.list.len() - 1;
         let mut other = 0;
-        let mut free = B::from(self.list[current].rings[0]) - *pledged;
+        let mut free = B::from(self.list[current].liberties) - *pledged;
         while other < self.list.len() {
-            let shared = free & self.list[other].rings[0].into();
+            let shared = free & self.list[other].liberties.into();
             if other == current || !shared.meets(shared) || shared.count() < 2 {
                 other += 1;
                 continue;
@@ -101,8 +82,8 @@ impl Clusters {
             let absorbed = self.list.swap_remove(current.max(other));
             current = current.min(other);
             let kept = &mut self.list[current];
-            let liberties = B::from(kept.rings[0]) | absorbed.rings[0].into();
-            kept.rings[0] = liberties.into();
+            let liberties = B::from(kept.liberties) | absorbed.liberties.into();
+            kept.liberties = liberties.into();
             kept.stones += absorbed.stones;
             kept.groups += absorbed.groups;
             kept.core = kept.core.max(absorbed.core);

@@ -80,7 +80,14 @@ impl Features {
     }
 
     /// Describes `board`, where the mover and the waiter play in `styles`.
+    #[cfg(feature = "cli")]
     pub(crate) fn describe(&mut self, board: &Board, styles: [Style; 2]) {
+        self.describe_in::<Bitboard>(board, styles);
+    }
+
+    /// The same numbers, found in any form of [`Bits`].
+    #[inline(always)]
+    pub(crate) fn describe_in<B: Bits>(&mut self, board: &Board, styles: [Style; 2]) {
         self.cells.as_flattened_mut().fill(0);
         self.clusters.as_flattened_mut().fill(0);
         self.liberties.fill(Bitboard::EMPTY);
@@ -90,23 +97,26 @@ impl Features {
 
         let empty = *board.empty();
         self.paint(empty, plane::EMPTY, FEATURE_ONE);
-        for region in empty.groups() {
+        let mut regions = empty;
+        while let Some(region) = regions.take_group::<B>() {
             self.paint(region, plane::REGION, root(region.count(), 8));
         }
         self.settled = 0;
         for (side, sign) in [(Side::Mover, 1), (Side::Waiter, -1)] {
-            self.found.gather(board.groups(side), empty);
-            self.describe_cells(board, side);
+            self.found.gather(board.groups(side), B::from(empty));
+            self.describe_cells::<B>(board, side);
             self.settled += sign * (board.settled_points(side) + self.fill_slots(side));
         }
     }
 
-    fn describe_cells(&mut self, board: &Board, side: Side) {
+    #[inline(always)]
+    fn describe_cells<B: Bits>(&mut self, board: &Board, side: Side) {
         let (empty, stones) = (*board.empty(), board.stones(side));
         let first = side as usize * plane::PER_SIDE;
         self.paint(stones, first + plane::STONE, FEATURE_ONE);
         self.paint(self.found.pledged, first + plane::PLEDGED, FEATURE_ONE);
-        for part in (stones | empty).groups() {
+        let mut parts = stones | empty;
+        while let Some(part) = parts.take_group::<B>() {
             let reach = fraction((part & stones).count(), self.half);
             self.paint(part & empty, first + plane::REACH, reach);
         }
@@ -114,7 +124,7 @@ impl Features {
         let groups = board.groups(side).iter();
         let groups = joins(groups.map(|group| (group.halo & empty, group.size)));
         let clusters = self.found.list.iter();
-        let clusters = joins(clusters.map(|cluster| (cluster.rings[0], cluster.stones)));
+        let clusters = joins(clusters.map(|cluster| (cluster.liberties, cluster.stones)));
         for cell in self.found.liberties {
             let (groups, clusters) = (groups[cell.index()], clusters[cell.index()]);
             let planes = &mut self.cells[cell.index()][first..];
@@ -134,11 +144,11 @@ impl Features {
         // The liberties break ties, as an unstable sort may differ from one compiler to the next.
         found
             .list
-            .sort_unstable_by_key(|cluster| (Reverse(cluster.stones), cluster.rings[0]));
+            .sort_unstable_by_key(|cluster| (Reverse(cluster.stones), cluster.liberties));
         let mut clusters = found.list.iter();
         for (slot, cluster) in (side as usize..SLOTS).step_by(2).zip(&mut clusters) {
             self.clusters[slot] = cluster_features(cluster, found.pledged, self.half);
-            self.liberties[slot] = cluster.rings[0];
+            self.liberties[slot] = cluster.liberties;
             self.stones[slot] = cluster.stones as u8;
         }
         found.enclosed_points + clusters.map(|rest| rest.stones.pow(2)).sum::<i32>()
@@ -173,7 +183,7 @@ fn joins(parts: impl Iterator<Item = (Bitboard, i32)>) -> [Join; Cell::COUNT] {
 }
 
 fn cluster_features(cluster: &Cluster, pledged: Bitboard, half: u32) -> [u8; CLUSTER_FEATURES] {
-    let (stones, liberties) = (cluster.stones as u32, cluster.rings[0]);
+    let (stones, liberties) = (cluster.stones as u32, cluster.liberties);
     [
         FEATURE_ONE,
         fraction(stones, half),

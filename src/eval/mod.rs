@@ -1,113 +1,137 @@
-//! A position's worth: each cluster's expected final size, squared, plus the joins that may yet
-//! be made. `docs/architecture.md` describes it.
+//! A position's worth and its likely moves, as a learned network sees them.
 //!
-//! The floats here are only added, multiplied and divided, in a fixed order. IEEE 754 specifies
-//! each of those exactly, so every machine gets the same scores.
+//! The network runs in integers. The floats that come out of it are only added, multiplied and
+//! divided, in a fixed order, so every machine gets the same results.
 
 mod clusters;
-#[cfg(feature = "training")]
 pub mod features;
-mod growth;
-mod heat;
-mod links;
+mod network;
+mod policy;
 mod score;
 #[cfg(test)]
 mod tests;
 mod weights;
+mod wiring;
 
-pub use heat::CellMap;
+pub use features::Style;
+#[cfg(feature = "cli")]
+pub use network::Network;
+pub use policy::log2;
 pub use score::Score;
+pub use weights::Weights;
 
-use crate::game::{Bits, Board, Cell, Side};
-use crate::tunables::Tunables;
-use clusters::Clusters;
-use heat::Heat;
-use links::Urgency;
-use weights::Weights;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::game::{Board, Cell, Instructions};
+use policy::Policy;
+
+/// An evaluation keeps this many of the policy's best moves.
+pub const FAVOURITES: usize = 16;
+
+/// One of the policy's best moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Favourite {
+    pub cell: Cell,
+    /// How often 1 must be halved to reach its probability, in sixteenths.
+    pub surprise: u8,
+}
+
+impl Favourite {
+    /// The surprise of one halving.
+    pub const HALVING: u8 = 16;
+    /// What stands in the places for which there is no move.
+    pub const NONE: Self = Self {
+        cell: Cell::from_index(0),
+        surprise: u8::MAX,
+    };
+
+    /// How often 1 must be halved to reach its probability, in hundredths.
+    pub fn halvings(self) -> i32 {
+        100 * i32::from(self.surprise) / i32::from(Self::HALVING)
+    }
+
+    pub fn probability(self) -> f32 {
+        policy::exp2(-f32::from(self.surprise) / f32::from(Self::HALVING))
+    }
+}
+
+/// What the search keeps of the network's output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Evaluation {
+    /// The margin that the side to move can expect.
+    pub score: Score,
+    /// Best first, and then [`Favourite::NONE`].
+    pub places: [Favourite; FAVOURITES],
+}
+
+impl Evaluation {
+    /// How often the best move's probability must be halved to reach that of `cell`, in hundredths.
+    pub fn coldness(&self, cell: Cell) -> i32 {
+        let found = self.places.iter().find(|favourite| favourite.cell == cell);
+        found.unwrap_or(&Favourite::NONE).halvings() - self.places[0].halvings()
+    }
+
+    /// The policy's best moves, best first.
+    pub fn favourites(&self) -> &[Favourite] {
+        &self.places[..self.places.partition_point(|&at| at != Favourite::NONE)]
+    }
+}
 
 /// Judges positions and their moves. It holds the memory that this takes.
 pub struct Evaluator {
-    /// By the number of empty cells.
-    stages: Vec<Weights>,
-    heat: Heat,
-    /// The mover's and the waiter's clusters in the last position evaluated, and its key.
-    sides: [Clusters; 2],
-    key: Option<u64>,
-    /// The sum of the two sides' largest expected sizes there.
-    leaders: f32,
+    network: network::Network,
+    pub instructions: Instructions,
+    ranking: Vec<(Cell, f32)>,
 }
 
 impl Evaluator {
-    pub fn new(tunables: &Tunables) -> Self {
+    pub fn new(weights: Arc<Weights>) -> Self {
         Self {
-            stages: (0..=Cell::COUNT)
-                .map(|empty_count| Weights::new(tunables, empty_count))
-                .collect(),
-            heat: Heat::new(tunables),
-            sides: [Clusters::new(), Clusters::new()],
-            key: None,
-            leaders: 0.0,
+            network: network::Network::new(weights),
+            instructions: Instructions::Native,
+            ranking: Vec::with_capacity(Cell::COUNT),
         }
     }
 
-    /// The margin that the side to move can expect.
-    #[inline(always)]
-    pub fn evaluate<B: Bits>(&mut self, board: &Board) -> Score {
-        B::enter(
-            #[inline(always)]
-            || Score::from_estimate(self.estimate::<B>(board)),
-        )
-    }
-
-    /// About what a quiet move gains in the last position evaluated.
-    pub fn tempo(&self) -> Score {
-        Score::from_estimate(self.leaders + 1.0)
-    }
-
-    /// How much a stone on each cell would matter: above 0 for an empty cell, and 0 for any other.
-    /// `recent` is the last move, then the one before.
-    #[inline(always)]
-    pub fn heat<B: Bits>(&mut self, board: &Board, recent: [Option<Cell>; 2]) -> CellMap {
-        if self.key != Some(board.key()) {
-            self.evaluate::<B>(board);
+    /// Evaluates `board`, where the mover and the waiter play in `styles`.
+    pub fn evaluate(&mut self, board: &Board, styles: [Style; 2]) -> Evaluation {
+        let output = self.network.run(board, styles, self.instructions);
+        let policy = Policy::new(output.logits);
+        let ranking = &mut self.ranking;
+        ranking.clear();
+        ranking.extend_from_slice(output.logits);
+        let order = |a: &(Cell, f32), b: &(Cell, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        if ranking.len() > FAVOURITES {
+            ranking.select_nth_unstable_by(FAVOURITES, order);
+            ranking.truncate(FAVOURITES);
         }
-        self.heat.map(&self.sides, B::from(*board.empty()), recent)
+        ranking.sort_unstable_by(order);
+
+        let mut places = [Favourite::NONE; FAVOURITES];
+        for (place, &(cell, logit)) in places.iter_mut().zip(&self.ranking) {
+            let surprise = (policy.halvings(logit) * f32::from(Favourite::HALVING) + 0.5) as u8;
+            let surprise = surprise.min(Favourite::NONE.surprise - 1);
+            *place = Favourite { cell, surprise };
+        }
+        Evaluation {
+            score: Score::from_estimate(output.points),
+            places,
+        }
     }
 
-    #[inline(always)]
-    fn estimate<B: Bits>(&mut self, board: &Board) -> f32 {
-        let empty = B::from(*board.empty());
-        let weights = &self.stages[board.empty_count()];
-        let [mover, waiter] = &mut self.sides;
-        mover.gather(board.groups(Side::Mover), empty);
-        waiter.gather(board.groups(Side::Waiter), empty);
-
-        let own = growth::grow(mover, waiter, empty, weights);
-        let other = growth::grow(waiter, mover, empty, weights);
-        let mut urgency = Urgency::new();
-        let own_joins = links::expected_points::<B>(mover, waiter, weights, &mut urgency, 1.0);
-        let other_joins =
-            links::expected_points::<B>(waiter, mover, weights, &mut urgency, weights.urgency_cut);
-        (self.key, self.leaders) = (Some(board.key()), own.largest + other.largest);
-
-        let urgent = greater(
-            urgency.highest() - weights.urgency_floor * self.leaders,
-            0.0,
-        );
-        let initiative = weights.tempo * self.leaders + weights.urgency * urgent;
-        let own = board.settled_points(Side::Mover) as f32 + own.points + own_joins;
-        let other = board.settled_points(Side::Waiter) as f32 + other.points + other_joins;
-        // The leaders' extra weight is there to steer play; this brings the sum back to points.
-        (own - other + initiative) / (1.0 + weights.leader)
+    /// The policy's probability that the side to move plays `cell`.
+    pub fn probability(&mut self, board: &Board, styles: [Style; 2], cell: Cell) -> f32 {
+        let logits = self.network.run(board, styles, self.instructions).logits;
+        let found = logits.iter().find(|&&(other, _)| other == cell);
+        found.map_or(0.0, |&(_, logit)| Policy::new(logits).probability(logit))
     }
-}
 
-/// `f32::max` without its care for NaN, which makes it one instruction.
-#[inline(always)]
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b {
-        a
-    } else {
-        b
+    /// About how long an evaluation takes with AVX2, on a server of the 2020s.
+    pub fn typical_time(&self, empty_count: usize) -> Duration {
+        const CELL_IN_A_BLOCK: Duration = Duration::from_nanos(200);
+        /// The clusters and the features cost as much as this many more cells.
+        const OVERHEAD_CELLS: usize = 15;
+        CELL_IN_A_BLOCK * (self.network.blocks() * (empty_count + OVERHEAD_CELLS)) as u32
     }
 }

@@ -32,6 +32,11 @@ impl Score {
         (self.0 + self.0.signum() * Self::PER_POINT / 2) / Self::PER_POINT
     }
 
+    /// That part of the score.
+    pub fn times(self, part: f32) -> Self {
+        Self((self.0 as f32 * part) as i32)
+    }
+
     /// That many hundredths of the score.
     #[inline(always)]
     pub fn percent(self, percent: i32) -> Self {

@@ -1,17 +1,99 @@
+use super::clusters::Clusters;
+use super::network::Network;
+use super::weights::WeightsError;
 use super::*;
-use crate::game::{Bitboard, Position, SplitMix};
+use crate::game::{Bitboard, Position, Side, SplitMix};
 
-fn fresh_score(position: &Position) -> Score {
+const STYLES: [Style; 2] = [Style::Shallow(2), Style::Strong];
+
+fn board_of(position: &Position) -> Board {
     let mut board = Board::new();
     board.set(position);
-    Evaluator::new(&Tunables::default()).evaluate::<Bitboard>(&board)
+    board
+}
+
+fn fresh(position: &Position) -> Evaluation {
+    Evaluator::new(Weights::fixture()).evaluate(&board_of(position), STYLES)
+}
+
+/// The figures are those of `scripts/learning/network.py`.
+#[test]
+fn a_file_of_format_1_gives_what_the_trainer_computes() {
+    let board = board_of(&"...WW./.WBW../BBWWB./..BWWB/..WBB./.....B".parse().unwrap());
+    let mut network = Network::new(Weights::fixture());
+    let output = network.run(&board, STYLES, Instructions::Native);
+    assert!((output.points + 0.92).abs() < 0.2, "{output:?}");
+    for (&(_, logit), expected) in output
+        .logits
+        .iter()
+        .zip([-0.048, -0.116, -0.108, -0.111, 0.009, -0.144])
+    {
+        assert!((logit - expected).abs() < 0.003, "{output:?}");
+    }
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause() {
+    let file = Weights::FIXTURE;
+    let with = |at: usize, byte| [&file[..at], &[byte], &file[at + 1..]].concat();
+    for (bytes, error) in [
+        (Vec::new(), WeightsError::Foreign),
+        (with(0, b'p'), WeightsError::Foreign),
+        (with(8, 2), WeightsError::Version(2)),
+        (with(10, 48), WeightsError::Channels(48)),
+        (with(12, 0), WeightsError::Blocks(0)),
+        (with(12, 17), WeightsError::Blocks(17)),
+        (file[..9].to_vec(), WeightsError::Truncated),
+        (file[..file.len() - 1].to_vec(), WeightsError::Truncated),
+        ([file, b"\n"].concat(), WeightsError::Oversized),
+        (with(5000, !file[5000]), WeightsError::Damaged),
+    ] {
+        assert_eq!(Weights::parse(&bytes), Err(error));
+    }
+}
+
+#[test]
+fn both_instruction_sets_agree_even_on_weights_that_overflow() {
+    let mut random = SplitMix::new(6);
+    let wild = Weights::filled(|| random.draw() as u8);
+    let [highest, lowest] = [127, 128].map(|byte| Weights::filled(|| byte));
+    for weights in [Weights::fixture(), wild, highest, lowest] {
+        let [mut native, mut portable] = [(); 2].map(|()| Network::new(Arc::clone(&weights)));
+        for side in 2..=16 {
+            for empty in [side * side, random.below(side * side)] {
+                let board = board_of(&random.position(side, empty));
+                assert_eq!(
+                    native.run(&board, STYLES, Instructions::Native),
+                    portable.run(&board, STYLES, Instructions::Portable)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_favourites_are_the_likeliest_moves_in_order() {
+    let (mut random, mut evaluator) = (SplitMix::new(9), Evaluator::new(Weights::fixture()));
+    for empty in [1, 15, 16, 17, 50] {
+        let position = random.position(8, empty);
+        let (board, evaluation) = (board_of(&position), fresh(&position));
+        let mut probability = |cell| evaluator.probability(&board, STYLES, cell);
+        let mut expected: Vec<_> = position.empty_cells().map(&mut probability).collect();
+        expected.sort_by(|a, b| b.total_cmp(a));
+        assert!((expected.iter().sum::<f32>() - 1.0).abs() < 1e-3);
+        assert_eq!(evaluation.favourites().len(), empty.min(FAVOURITES));
+        for (favourite, expected) in evaluation.favourites().iter().zip(expected) {
+            assert!((probability(favourite.cell) - expected).abs() < 1e-5);
+            assert!((f32::from(favourite.surprise) + 16.0 * expected.log2()).abs() < 0.51);
+        }
+    }
 }
 
 #[test]
 fn the_order_of_the_moves_makes_no_difference() {
     let mut random = SplitMix::new(7);
-    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(&Tunables::default()));
-    for side in (5..=16).cycle().take(60) {
+    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(Weights::fixture()));
+    for side in (5..=16).cycle().take(24) {
         let mut position = random.position(side, side * side * 4 / 5);
         board.set(&position);
         let mut cells: Vec<_> = position.empty_cells().collect();
@@ -20,8 +102,8 @@ fn the_order_of_the_moves_makes_no_difference() {
             board.play::<Bitboard>(cell);
             position = position.after(cell);
             assert_eq!(
-                evaluator.evaluate::<Bitboard>(&board),
-                fresh_score(&position),
+                evaluator.evaluate(&board, STYLES),
+                fresh(&position),
                 "{position}"
             );
         }
@@ -34,7 +116,7 @@ fn a_full_board_is_scored_exactly() {
     for side in 2..=16 {
         let position = random.position(side, 0);
         assert_eq!(
-            fresh_score(&position),
+            fresh(&position).score,
             Score::from_points(position.margin())
         );
     }

@@ -1,74 +1,273 @@
-//! The tunables of the evaluation, blended for one stage of the game.
+//! The network's weights, and the file that holds them.
 
-use crate::tunables::Tunables;
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-/// What 1 stands for in the integer weights, which vector instructions multiply.
-pub const UNIT: f32 = 1.0 / 8000.0;
+use super::features::{CELL_FEATURES, CLUSTER_FEATURES, CONTEXT_FEATURES};
+use crate::matrix::{Matrix, Narrow, Vector, Wide, CHANNELS};
 
-/// With this many empty cells the game is half early and half late, on any board.
-const MIDDLE_GAME: f32 = 40.0;
+/// The cells that a convolution reads: three rows of three.
+pub const TAPS: usize = 9;
 
-/// The arrays are in the order of the sets that they weigh.
+const MAGIC: &[u8; 8] = b"PTWEIGHT";
+const VERSION: u16 = 1;
+const MAX_BLOCKS: usize = 16;
+const HEADER_BYTES: usize = MAGIC.len() + 3 * size_of::<u16>();
+const CHECKSUM_BYTES: usize = size_of::<u32>();
+const OVERVIEW_INPUTS: usize = 3 * CHANNELS + CONTEXT_FEATURES;
+
+/// The weights, arranged for multiplying. A pair is for the mover and then the waiter.
+#[derive(PartialEq, Eq)]
 pub struct Weights {
-    pub inner: [i16; 3],
-    pub outer: [i16; 9],
-    pub exit_need: f32,
-    pub size_drive: f32,
-    pub leader_growth: f32,
-    pub leader: f32,
-    pub link: [i16; 6],
-    pub link_saturation: f32,
-    pub link_chain: f32,
-    pub tempo: f32,
-    pub urgency: f32,
-    pub urgency_floor: f32,
-    pub urgency_cut: f32,
+    pub stem: [Narrow; TAPS],
+    pub seeds: [Narrow; 2],
+    /// A pair for each block, and one for the end.
+    pub updates: Vec<Update>,
+    /// A pair for each block.
+    pub messages: Vec<Wide>,
+    /// One for each block.
+    pub overviews: Vec<Overview>,
+    /// The taps of two convolutions for each block.
+    pub convolutions: Vec<Wide>,
+    pub cluster_values: [Vector; 2],
+    pub cell_value: Vector,
+    pub policy: Vector,
 }
 
-impl Weights {
-    pub fn new(t: &Tunables, empty_count: usize) -> Self {
-        let earliness = empty_count as f32 / (empty_count as f32 + MIDDLE_GAME);
-        let flat = |thousandths: i32| thousandths as f32 / 1000.0;
-        let blend = |late: i32, early: i32| flat(late) + flat(early) * earliness;
-        let fixed = |weight: f32| (weight / UNIT) as i16;
-        Self {
-            inner: [
-                flat(t.ring1),
-                blend(t.ring1_quiet, t.ring1_quiet_early),
-                blend(t.ring1_pledged, t.ring1_pledged_early),
-            ]
-            .map(fixed),
-            outer: [
-                flat(t.ring2),
-                flat(t.ring2_flanked),
-                flat(t.ring2_quiet),
-                flat(t.ring2_claimed),
-                blend(t.ring3, t.ring3_early),
-                flat(t.ring3_quiet),
-                flat(t.ring3_rival),
-                flat(t.ring4_quiet),
-                blend(t.ring5, t.ring5_early),
-            ]
-            .map(fixed),
-            exit_need: flat(t.exit_need),
-            size_drive: flat(t.size_drive) / 100.0,
-            leader_growth: blend(t.leader_growth, t.leader_growth_early),
-            leader: blend(0, t.leader),
-            link: [
-                blend(t.link_shared, t.link_shared_early),
-                flat(t.link_pledged),
-                blend(t.link_bridge, t.link_bridge_early),
-                flat(t.link_bridge_quiet),
-                blend(t.link_middle, t.link_middle_early),
-                flat(t.link_far),
-            ]
-            .map(fixed),
-            link_saturation: flat(t.link_saturation),
-            link_chain: flat(t.link_chain),
-            tempo: blend(t.tempo, t.tempo_early),
-            urgency: flat(t.urgency),
-            urgency_floor: blend(t.urgency_floor, t.urgency_floor_early),
-            urgency_cut: blend(t.urgency_cut, t.urgency_cut_early),
+/// What a cluster takes from itself and from its liberties.
+#[derive(PartialEq, Eq)]
+pub struct Update {
+    pub own: Wide,
+    pub liberties: Wide,
+}
+
+/// What every cell hears of the whole board.
+#[derive(PartialEq, Eq)]
+pub struct Overview {
+    /// From the mover's clusters, the waiter's, and the empty cells.
+    pub parts: [Wide; 3],
+    pub context: Narrow,
+}
+
+/// Why some bytes are not weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WeightsError {
+    Foreign,
+    Version(u16),
+    Channels(u16),
+    Blocks(u16),
+    Truncated,
+    Oversized,
+    Damaged,
+}
+
+impl fmt::Display for WeightsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Foreign => write!(f, "it is not a weights file"),
+            Self::Version(found) => write!(f, "it has format {found}, and the bot reads {VERSION}"),
+            Self::Channels(found) => {
+                write!(f, "it has {found} channels, and the bot has {CHANNELS}")
+            }
+            Self::Blocks(found) => {
+                write!(
+                    f,
+                    "it has {found} blocks, and the bot takes 1 to {MAX_BLOCKS}"
+                )
+            }
+            Self::Truncated => write!(f, "it is cut short"),
+            Self::Oversized => write!(f, "it is longer than its header says"),
+            Self::Damaged => write!(f, "it is damaged: the checksum does not match"),
         }
+    }
+}
+
+impl std::error::Error for WeightsError {}
+
+impl Weights {
+    /// No valid file is longer.
+    #[cfg(feature = "cli")]
+    pub const MAX_BYTES: usize = file_bytes(MAX_BLOCKS);
+
+    /// The weights that the program was built with.
+    pub fn embedded() -> Arc<Self> {
+        static PARSED: OnceLock<Arc<Weights>> = OnceLock::new();
+        let parse = || Self::parse(include_bytes!("network.weights")).map(Arc::new);
+        Arc::clone(PARSED.get_or_init(|| parse().expect("the embedded weights are valid")))
+    }
+
+    /// Reads the contents of a weights file.
+    pub fn parse(file: &[u8]) -> Result<Self, WeightsError> {
+        let blocks = check(file)?;
+        let mut reader = Reader(&file[HEADER_BYTES..]);
+        let stem = reader.table(TAPS * CELL_FEATURES);
+        // The fields are read in the order of the file. Its last row is only for training.
+        Ok(Self {
+            stem: std::array::from_fn(|tap| stem.part(tap, CELL_FEATURES)),
+            seeds: [(); 2].map(|()| reader.table(CLUSTER_FEATURES).part(0, CLUSTER_FEATURES)),
+            updates: (0..2 * (blocks + 1)).map(|_| reader.update()).collect(),
+            messages: (0..2 * blocks)
+                .map(|_| reader.table(CHANNELS).part(0, CHANNELS))
+                .collect(),
+            overviews: (0..blocks).map(|_| reader.overview()).collect(),
+            convolutions: reader.convolutions(2 * blocks),
+            cluster_values: [reader.row(), reader.row()],
+            cell_value: reader.row(),
+            policy: reader.row(),
+        })
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.overviews.len()
+    }
+}
+
+impl fmt::Debug for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Weights")
+            .field("blocks", &self.blocks())
+            .finish_non_exhaustive()
+    }
+}
+
+const fn table_bytes(inputs: usize) -> usize {
+    CHANNELS * (1 + inputs)
+}
+
+const fn file_bytes(blocks: usize) -> usize {
+    let updates = 2 * table_bytes(2 * CHANNELS);
+    let start = table_bytes(TAPS * CELL_FEATURES) + 2 * table_bytes(CLUSTER_FEATURES);
+    let block = updates
+        + 2 * table_bytes(CHANNELS)
+        + table_bytes(OVERVIEW_INPUTS)
+        + 2 * table_bytes(TAPS * CHANNELS);
+    let readouts = 5 * (1 + CHANNELS);
+    HEADER_BYTES + start + blocks * block + updates + readouts + CHECKSUM_BYTES
+}
+
+/// The number of blocks in a sound file.
+fn check(file: &[u8]) -> Result<usize, WeightsError> {
+    if !file.starts_with(MAGIC) {
+        return Err(WeightsError::Foreign);
+    }
+    let header = file.get(MAGIC.len()..HEADER_BYTES);
+    let (fields, _) = header.ok_or(WeightsError::Truncated)?.as_chunks();
+    let [version, channels, blocks] = [0, 1, 2].map(|at| u16::from_le_bytes(fields[at]));
+    let (body, checksum) = file.split_at(file.len() - CHECKSUM_BYTES);
+    Err(if version != VERSION {
+        WeightsError::Version(version)
+    } else if usize::from(channels) != CHANNELS {
+        WeightsError::Channels(channels)
+    } else if !(1..=MAX_BLOCKS).contains(&blocks.into()) {
+        WeightsError::Blocks(blocks)
+    } else if file.len() < file_bytes(blocks.into()) {
+        WeightsError::Truncated
+    } else if file.len() > file_bytes(blocks.into()) {
+        WeightsError::Oversized
+    } else if checksum != adler32(body).to_le_bytes() {
+        WeightsError::Damaged
+    } else {
+        return Ok(blocks.into());
+    })
+}
+
+/// The checksum of RFC 1950. In 64 bits the sums of the largest file need no reducing on the way.
+fn adler32(bytes: &[u8]) -> u32 {
+    const MODULUS: u64 = 65_521;
+    let (mut low, mut high) = (1, 0);
+    for &byte in bytes {
+        low += u64::from(byte);
+        high += low;
+    }
+    ((high % MODULUS) << 16 | (low % MODULUS)) as u32
+}
+
+/// What is left of a file whose length has been checked.
+struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, length: usize) -> &'a [u8] {
+        let (taken, rest) = self.0.split_at(length);
+        self.0 = rest;
+        taken
+    }
+
+    fn table(&mut self, inputs: usize) -> Table<'a> {
+        Table(self.take(table_bytes(inputs)))
+    }
+
+    fn row(&mut self) -> Vector {
+        let row = self.take(1 + CHANNELS);
+        Vector(std::array::from_fn(|at| weight(row[0], row[1 + at])))
+    }
+
+    fn update(&mut self) -> Update {
+        let table = self.table(2 * CHANNELS);
+        Update {
+            own: table.part(0, CHANNELS),
+            liberties: table.part(1, CHANNELS),
+        }
+    }
+
+    fn overview(&mut self) -> Overview {
+        let table = self.table(OVERVIEW_INPUTS);
+        Overview {
+            parts: [0, 1, 2].map(|part| table.part(part, CHANNELS)),
+            context: table.columns(3 * CHANNELS..OVERVIEW_INPUTS),
+        }
+    }
+
+    fn convolutions(&mut self, count: usize) -> Vec<Wide> {
+        let mut taps = Vec::with_capacity(count * TAPS);
+        for _ in 0..count {
+            let table = self.table(TAPS * CHANNELS);
+            taps.extend((0..TAPS).map(|tap| table.part(tap, CHANNELS)));
+        }
+        taps
+    }
+}
+
+/// A row for each channel: its step, and then a signed byte for each input.
+struct Table<'a>(&'a [u8]);
+
+impl Table<'_> {
+    /// One of the runs of `width` inputs.
+    fn part<const PAIRS: usize>(&self, index: usize, width: usize) -> Matrix<PAIRS> {
+        self.columns(index * width..(index + 1) * width)
+    }
+
+    fn columns<const PAIRS: usize>(&self, inputs: Range<usize>) -> Matrix<PAIRS> {
+        let mut matrix = Matrix([[[0; 2]; CHANNELS]; PAIRS]);
+        for (channel, row) in self.0.chunks(self.0.len() / CHANNELS).enumerate() {
+            let (pairs, _) = row[1..][inputs.clone()].as_chunks::<2>();
+            for (weights, &[a, b]) in matrix.0.iter_mut().zip(pairs) {
+                weights[channel] = [weight(row[0], a), weight(row[0], b)];
+            }
+        }
+        matrix
+    }
+}
+
+fn weight(step: u8, byte: u8) -> i16 {
+    i16::from(step) * i16::from(byte as i8)
+}
+
+#[cfg(test)]
+impl Weights {
+    /// One block of random weights, in format 1.
+    pub const FIXTURE: &'static [u8] = include_bytes!("../../tests/data/network-1.weights");
+
+    /// A network that is quick, and stays the same when the bot's own is trained again.
+    pub fn fixture() -> Arc<Self> {
+        Arc::new(Self::parse(Self::FIXTURE).unwrap())
+    }
+
+    /// Two blocks whose every step and weight comes from `byte`.
+    pub fn filled(byte: impl FnMut() -> u8) -> Arc<Self> {
+        let mut file = [&Self::FIXTURE[..HEADER_BYTES - 2], &[2, 0]].concat();
+        file.resize_with(file_bytes(2) - CHECKSUM_BYTES, byte);
+        file.extend(adler32(&file).to_le_bytes());
+        Arc::new(Self::parse(&file).unwrap())
     }
 }

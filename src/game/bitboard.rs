@@ -26,24 +26,11 @@ pub trait Bits:
     /// Whether the two sets have a cell in common.
     fn meets(self, other: Self) -> bool;
 
-    /// The sum of each set's count times its weight.
-    fn weigh<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> i32;
-
-    /// For each cell, the sum of the weights of the sets that it is in.
-    fn spread<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> [i16; Cell::COUNT];
-
     /// The set and every cell that shares an edge with it.
     #[inline(always)]
     fn grown(self) -> Self {
         let [up, down, left, right] = self.shifts();
         (self | left | right) | (up | down)
-    }
-
-    /// The cells that share edges with two or more cells of the set.
-    #[inline(always)]
-    fn flanked(self) -> Self {
-        let [up, down, left, right] = self.shifts();
-        (up & down) | (left & right) | ((up | down) & (left | right))
     }
 }
 
@@ -96,14 +83,22 @@ impl Bitboard {
 
     /// The connected parts of the set.
     pub fn groups(mut self) -> impl Iterator<Item = Self> {
-        std::iter::from_fn(move || {
-            let mut group = Self::of(self.into_iter().next()?);
-            while group.grown().meets(self - group) {
-                group = group.grown() & self;
-            }
-            self = self - group;
-            Some(group)
-        })
+        std::iter::from_fn(move || self.take_group::<Self>())
+    }
+
+    /// Takes out the connected part that has the lowest cell.
+    #[inline(always)]
+    pub fn take_group<B: Bits>(&mut self) -> Option<Self> {
+        let set = B::from(*self);
+        if !set.meets(set) {
+            return None;
+        }
+        let mut group = B::from(Self::of(self.first()));
+        while group.grown().meets(set - group) {
+            group = group.grown() & set;
+        }
+        *self = (set - group).into();
+        Some(group.into())
     }
 
     #[inline(always)]
@@ -137,41 +132,6 @@ impl Bits for Bitboard {
             Self(self.0.map(|word| word >> 1 & !LAST_COLUMN)),
             Self(self.0.map(|word| word << 1 & !FIRST_COLUMN)),
         ]
-    }
-
-    #[inline(always)]
-    fn weigh<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> i32 {
-        (0..N)
-            .map(|i| sets[i].count() as i32 * i32::from(weights[i]))
-            .sum()
-    }
-
-    #[inline(always)]
-    fn spread<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> [i16; Cell::COUNT] {
-        /// For each byte, its bits widened to masks.
-        static MASKS: [[i16; 8]; 256] = {
-            let mut masks = [[0; 8]; 256];
-            let mut at = 0;
-            while at < 8 * 256 {
-                masks[at / 8][at % 8] = -((at as i16 / 8) >> (at % 8) & 1);
-                at += 1;
-            }
-            masks
-        };
-        let mut sums = [0i16; Cell::COUNT];
-        for (set, weight) in sets.iter().zip(weights) {
-            let bytes = set.0.map(u64::to_le_bytes);
-            for (eight, &byte) in sums
-                .as_chunks_mut::<8>()
-                .0
-                .iter_mut()
-                .zip(bytes.as_flattened())
-            {
-                let masks = &MASKS[usize::from(byte)];
-                *eight = std::array::from_fn(|bit| eight[bit].wrapping_add(masks[bit] & weight));
-            }
-        }
-        sums
     }
 
     #[inline(always)]

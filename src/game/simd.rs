@@ -1,7 +1,9 @@
-//! The AVX2 twin of [`Bitboard`], and the choice between the two. All `unsafe` code is here.
+//! The AVX2 twins of [`Bitboard`] and of the matrix product, and the choice of which to use.
+//! All `unsafe` code is here.
 #![allow(unsafe_code)]
 
 use super::{Bitboard, Bits};
+use crate::matrix::Multiply;
 
 /// Work that can be done in any form of [`Bits`], with the same result.
 pub trait Job {
@@ -9,7 +11,7 @@ pub trait Job {
     type Output;
 
     /// Does the work in the form `B`.
-    fn run<B: Bits>(self) -> Self::Output;
+    fn run<B: Bits + Multiply>(self) -> Self::Output;
 }
 
 /// The instructions that a [`Job`] may use.
@@ -43,13 +45,16 @@ impl Instructions {
 
 // SAFETY, for every block below: `Avx2` cannot be named outside this file, and `Instructions::run`
 // hands it out only after `is_supported`. `Bitboard` and `__m256i` are both 32 plain bytes.
+// `Sums` and a matrix's weights for one pair are both 128 plain bytes, and a `Vector` is 64,
+// aligned to 64.
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
     use std::ops::{BitAnd, BitOr, Sub};
 
-    use crate::game::{Bitboard, Bits, Cell};
+    use crate::game::{Bitboard, Bits};
+    use crate::matrix::{Matrix, Multiply, Rows, Sums, Vector, CHANNELS};
 
     pub fn is_supported() -> bool {
         is_x86_feature_detected!("avx2")
@@ -62,26 +67,6 @@ mod avx2 {
     #[derive(Clone, Copy)]
     #[repr(transparent)]
     pub struct Avx2(__m256i);
-
-    impl Avx2 {
-        /// The number of cells in each row, by looking up every half byte.
-        #[inline(always)]
-        fn row_counts(self) -> __m256i {
-            unsafe {
-                let counts = _mm256_broadcastsi128_si256(_mm_setr_epi8(
-                    0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4,
-                ));
-                let nibble = _mm256_set1_epi8(15);
-                let low = _mm256_and_si256(self.0, nibble);
-                let high = _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), nibble);
-                let bytes = _mm256_add_epi8(
-                    _mm256_shuffle_epi8(counts, low),
-                    _mm256_shuffle_epi8(counts, high),
-                );
-                _mm256_maddubs_epi16(bytes, _mm256_set1_epi8(1))
-            }
-        }
-    }
 
     impl Bits for Avx2 {
         #[inline(always)]
@@ -118,43 +103,74 @@ mod avx2 {
         fn meets(self, other: Self) -> bool {
             unsafe { _mm256_testz_si256(self.0, other.0) == 0 }
         }
+    }
 
+    impl Multiply for Avx2 {
         #[inline(always)]
-        fn weigh<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> i32 {
-            unsafe {
-                let mut sums = _mm256_setzero_si256();
-                for i in 0..N {
-                    let weighted =
-                        _mm256_madd_epi16(sets[i].row_counts(), _mm256_set1_epi16(weights[i]));
-                    sums = _mm256_add_epi32(sums, weighted);
-                }
-                let four = _mm_add_epi32(
-                    _mm256_castsi256_si128(sums),
-                    _mm256_extracti128_si256::<1>(sums),
-                );
-                let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b1110>(four));
-                _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
-            }
+        fn multiply<const PAIRS: usize>(
+            matrix: &Matrix<PAIRS>,
+            inputs: &[Vector],
+            sums: &mut [Sums],
+            rows: Rows,
+        ) {
+            unsafe { multiply(matrix, inputs, sums, rows) }
         }
+    }
 
-        #[inline(always)]
-        fn spread<const N: usize>(sets: [Self; N], weights: &[i16; N]) -> [i16; Cell::COUNT] {
-            unsafe {
-                let columns = transmute::<[u16; 16], __m256i>(std::array::from_fn(|col| 1 << col));
-                let mut sums = [_mm256_setzero_si256(); 16];
-                for (row, sum) in sums.iter_mut().enumerate() {
-                    for i in 0..N {
-                        let rows = transmute::<&Self, &[i16; 16]>(&sets[i]);
-                        let bits = _mm256_and_si256(_mm256_set1_epi16(rows[row]), columns);
-                        let inside = _mm256_cmpeq_epi16(bits, columns);
-                        *sum = _mm256_add_epi16(
-                            *sum,
-                            _mm256_and_si256(inside, _mm256_set1_epi16(weights[i])),
-                        );
-                    }
-                }
-                transmute::<[__m256i; 16], [i16; Cell::COUNT]>(sums)
+    /// A number for each channel, or a pair of weights for each.
+    type Registers = [__m256i; 4];
+
+    /// Two rows at a time share each load of weights, which keeps the multipliers busy.
+    #[target_feature(enable = "avx2")]
+    #[inline(never)]
+    fn multiply<const PAIRS: usize>(
+        matrix: &Matrix<PAIRS>,
+        inputs: &[Vector],
+        sums: &mut [Sums],
+        rows: Rows,
+    ) {
+        let load = |sums: Sums| unsafe { transmute::<Sums, Registers>(sums) };
+        let store = |totals| unsafe { transmute::<Registers, Sums>(totals) };
+        let (twos, rest) = rows.targets.as_chunks();
+        for &[a, b] in twos {
+            let (first, second) = (&inputs[rows.source(a)], &inputs[rows.source(b)]);
+            let (a, b) = (usize::from(a), usize::from(b));
+            let mut totals = (load(sums[a]), load(sums[b]));
+            for (pair, weights) in matrix.0.iter().enumerate() {
+                totals = (
+                    add_pair(totals.0, weights, first, pair),
+                    add_pair(totals.1, weights, second, pair),
+                );
             }
+            (sums[a], sums[b]) = (store(totals.0), store(totals.1));
+        }
+        for &last in rest {
+            let input = &inputs[rows.source(last)];
+            let mut totals = load(sums[usize::from(last)]);
+            for (pair, weights) in matrix.0.iter().enumerate() {
+                totals = add_pair(totals, weights, input, pair);
+            }
+            sums[usize::from(last)] = store(totals);
+        }
+    }
+
+    /// Adds what one pair of channels of `input` gives to each output.
+    #[inline(always)]
+    fn add_pair(
+        totals: Registers,
+        weights: &[[i16; 2]; CHANNELS],
+        input: &Vector,
+        pair: usize,
+    ) -> Registers {
+        unsafe {
+            let weights = transmute::<[[i16; 2]; CHANNELS], Registers>(*weights);
+            let both = _mm256_set1_epi32(transmute::<&Vector, &[i32; CHANNELS / 2]>(input)[pair]);
+            [
+                _mm256_add_epi32(totals[0], _mm256_madd_epi16(weights[0], both)),
+                _mm256_add_epi32(totals[1], _mm256_madd_epi16(weights[1], both)),
+                _mm256_add_epi32(totals[2], _mm256_madd_epi16(weights[2], both)),
+                _mm256_add_epi32(totals[3], _mm256_madd_epi16(weights[3], both)),
+            ]
         }
     }
 
@@ -209,29 +225,13 @@ mod tests {
     struct EveryOperation(Bitboard, Bitboard);
 
     impl Job for EveryOperation {
-        type Output = ([Bitboard; 9], u32, bool, i32, [i16; Cell::COUNT]);
+        type Output = ([Bitboard; 8], u32, bool);
 
         fn run<B: Bits>(self) -> Self::Output {
             let (a, b) = (B::from(self.0), B::from(self.1));
             let [up, down, left, right] = a.shifts();
-            let sets = [
-                up,
-                down,
-                left,
-                right,
-                a.grown(),
-                a.flanked(),
-                a & b,
-                a | b,
-                a - b,
-            ];
-            (
-                sets.map(Into::into),
-                a.count(),
-                a.meets(b),
-                B::weigh([a, b], &[i16::MAX, -7]),
-                B::spread([a, b], &[1000, -7]),
-            )
+            let sets = [up, down, left, right, a.grown(), a & b, a | b, a - b];
+            (sets.map(Into::into), a.count(), a.meets(b))
         }
     }
 

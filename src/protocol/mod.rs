@@ -94,7 +94,7 @@ fn play(options: &Options, input: impl BufRead, mut output: impl Write) -> Resul
                 ) {
                     START if has_moved => return Err(Fault::OnlyAtStart("-1 -1")),
                     START => {}
-                    (row, col) => bot.place(row, col)?,
+                    (row, col) => bot.hear(row, col)?,
                 }
                 if !bot.is_game_over() {
                     let (row, col) = bot.answer()?;

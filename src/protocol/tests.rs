@@ -6,7 +6,7 @@ use super::*;
 fn run(input: impl Read) -> (String, Option<String>) {
     let options = Options {
         depth: Some(2),
-        ..Options::default()
+        ..Options::for_tests()
     };
     let mut output = Vec::new();
     let fault = play(&options, BufReader::new(input), &mut output).err();
@@ -59,7 +59,7 @@ fn each_fault_names_its_cause() {
         ("6 6 0", "cell 6 0 is off the board"),
         ("6 -1 2", "cell -1 2 is off the board"),
         ("6 stone 1 1 1 1", "cell 1 1 is already taken"),
-        ("3 -1 -1 1 1", "cell 1 1 is already taken"),
+        ("3 stone 1 1 0 0 1 1", "cell 1 1 is already taken"),
         ("6 pass", "found \"pass\""),
         (
             "6 1 99999999999",

@@ -1,37 +1,15 @@
 //! Iterative deepening, and the search of the root.
 
-use std::cmp::Reverse;
-
 use super::line::MainLine;
 use super::node::Node;
-use super::ordering::Candidate;
 use super::pvs::Stopped;
 use super::{Depth, Monitor, Report, Request, RootMove, Search};
-use crate::eval::Score;
-use crate::game::{Bits, Job};
-
-/// A whole search, waiting for the choice of instructions.
-pub struct Deepening<'a> {
-    pub search: &'a mut Search,
-    pub request: &'a Request,
-    pub monitor: &'a mut dyn Monitor,
-}
-
-impl Job for Deepening<'_> {
-    /// The last depth that was completed.
-    type Output = Depth;
-
-    fn run<B: Bits>(self) -> Depth {
-        B::enter(
-            #[inline(always)]
-            || self.search.deepen::<B>(self.request, self.monitor),
-        )
-    }
-}
+use crate::eval::{Evaluation, Score};
+use crate::game::{Bitboard, Bits, Side};
 
 impl Search {
-    #[inline(always)]
-    fn deepen<B: Bits>(&mut self, request: &Request, monitor: &mut dyn Monitor) -> Depth {
+    /// Gives the last depth that was completed.
+    pub(super) fn deepen(&mut self, request: &Request, monitor: &mut dyn Monitor) -> Depth {
         let root = Node {
             ply: 0,
             depth: Depth::ZERO,
@@ -39,14 +17,14 @@ impl Search {
             beta: Score::INFINITY,
             recent: request.recent,
         };
-        self.list_root_moves::<B>(request);
+        self.list_root_moves(request);
         let lines = request.lines.min(self.root_moves.len());
         let last = request.depth.plies().min(self.board.empty_count() as i32) as u8;
         for depth in (1..=last).map(Depth) {
             let outcome = if depth == Depth::ONE {
-                self.score_every_move::<B>(Node { depth, ..root }, monitor)
+                self.score_first_moves(Node { depth, ..root }, lines, monitor)
             } else {
-                self.find_lines::<B>(Node { depth, ..root }, lines, monitor)
+                self.find_lines(Node { depth, ..root }, lines, monitor)
             };
             if outcome.is_err() {
                 // Some lines have scores from this depth, and the rest from the last.
@@ -64,36 +42,58 @@ impl Search {
         Depth(last)
     }
 
-    /// Lists the moves by heat, so that the first is a fair answer however soon the search stops.
-    #[inline(always)]
-    fn list_root_moves<B: Bits>(&mut self, request: &Request) {
-        let score = self.evaluator.evaluate::<B>(&self.board);
-        self.pruning.tempo = self.evaluator.tempo();
-        let heat = self.evaluator.heat::<B>(&self.board, request.recent);
+    /// Lists the moves by the policy, so that the first is a fair answer however soon the search stops.
+    fn list_root_moves(&mut self, request: &Request) {
+        let evaluation = self.evaluate_root(request.depth);
+        let score = evaluation.map_or(Score::from_points(self.board.margin()), |found| found.score);
+        let growing = self.liberties_of_largest_group();
         self.root_moves.clear();
         self.root_moves
-            .extend(request.position.empty_cells().map(|cell| RootMove {
+            .extend(request.moves.into_iter().map(|cell| RootMove {
                 cell,
                 score,
                 line: MainLine::join(cell, &MainLine::EMPTY),
-                heat: heat[cell.index()].to_bits(),
+                coldness: evaluation.map_or(0, |found| found.coldness(cell)),
                 lot: self.random.draw() as u32,
             }));
-        self.root_moves.sort_unstable_by_key(|root_move| {
-            (Reverse(root_move.heat), root_move.lot, root_move.cell)
-        });
+        self.root_moves
+            .sort_unstable_by_key(|at| (at.coldness, !growing.contains(at.cell), at.lot, at.cell));
+        // The likeliest move may be none of those on offer.
+        let least = self.root_moves.first().map_or(0, |first| first.coldness);
+        for root_move in &mut self.root_moves {
+            root_move.coldness -= least;
+        }
     }
 
-    /// Depth one gives every move an exact score, which orders the deeper searches.
-    #[inline(always)]
-    fn score_every_move<B: Bits>(
+    /// The monitor is not asked: a moment's delay must not cost the policy's advice.
+    fn evaluate_root(&mut self, depth: Depth) -> Option<Evaluation> {
+        let known = self.cache.get(self.key(0));
+        if known.is_some() || depth == Depth::ZERO {
+            return known;
+        }
+        self.nodes += 1;
+        Some(self.evaluate(0))
+    }
+
+    /// The moves to prefer where the policy has nothing to say.
+    fn liberties_of_largest_group(&self) -> Bitboard {
+        let empty = *self.board.empty();
+        let mut groups = self.board.groups(Side::Mover).iter();
+        groups
+            .find(|group| group.halo.meets(empty))
+            .map_or(empty, |group| group.halo & empty)
+    }
+
+    /// Depth one gives the policy's best moves exact scores, which order the deeper searches.
+    fn score_first_moves(
         &mut self,
         root: Node,
+        lines: usize,
         monitor: &mut dyn Monitor,
     ) -> Result<(), Stopped> {
-        for index in 0..self.root_moves.len() {
-            let candidate = Candidate::ranked(self.root_moves[index].cell, 0);
-            let score = self.try_move::<B>(root, candidate, monitor)?;
+        for index in 0..self.pruning.first_width(lines).min(self.root_moves.len()) {
+            let candidate = self.root_moves[index].as_candidate(0);
+            let score = self.try_move(root, candidate, monitor)?;
             self.root_moves[index].score = score;
             self.sort_in(index);
         }
@@ -101,8 +101,7 @@ impl Search {
     }
 
     /// Brings the best `lines` moves to the front, each searched in a window around its last score.
-    #[inline(always)]
-    fn find_lines<B: Bits>(
+    fn find_lines(
         &mut self,
         root: Node,
         lines: usize,
@@ -116,7 +115,7 @@ impl Search {
                 ..root
             };
             loop {
-                let score = self.promote_best::<B>(node, first, monitor)?;
+                let score = self.promote_best(node, first, monitor)?;
                 reach = reach + reach;
                 if score <= node.alpha {
                     node.alpha = score - reach;
@@ -140,8 +139,7 @@ impl Search {
 
     /// Searches the moves from `first` on. Each that raises alpha moves up to `first` at once,
     /// so that an unfinished iteration still counts.
-    #[inline(always)]
-    fn promote_best<B: Bits>(
+    fn promote_best(
         &mut self,
         mut node: Node,
         first: usize,
@@ -149,11 +147,14 @@ impl Search {
     ) -> Result<Score, Stopped> {
         let mut best_score = -Score::INFINITY;
         for index in first..self.root_moves.len() {
-            let candidate = Candidate::ranked(self.root_moves[index].cell, (index - first) as i32);
-            if best_score >= node.beta || self.pruning.is_beyond_root_width(node.depth, candidate) {
+            let candidate = self.root_moves[index].as_candidate(index - first);
+            if best_score >= node.beta {
                 break;
             }
-            let score = self.try_move::<B>(node, candidate, monitor)?;
+            if self.pruning.is_beyond_root_width(node.depth, candidate) {
+                continue;
+            }
+            let score = self.try_move(node, candidate, monitor)?;
             best_score = best_score.max(score);
             if score > node.alpha {
                 node.alpha = score;

@@ -1,7 +1,9 @@
 //! The heuristic search. It reports to a [`Monitor`], and knows nothing of clocks or output.
 
+mod cache;
 mod deepening;
 mod depth;
+mod expectation;
 mod line;
 mod node;
 mod ordering;
@@ -13,21 +15,31 @@ mod tests;
 
 pub use depth::Depth;
 
-use crate::eval::{Evaluator, Score};
-use crate::game::{Board, Cell, Instructions, Position, SplitMix, MAX_PLY};
-use crate::tunables::Tunables;
-use deepening::Deepening;
+use crate::eval::{Evaluator, Score, Style};
+use crate::game::{Bitboard, Board, Cell, Instructions, Position, SplitMix, MAX_PLY};
+use crate::options::Options;
+use cache::Cache;
 use line::MainLine;
-use ordering::Experience;
+use ordering::{Candidate, Experience};
 use pruning::Pruning;
 use table::Table;
 
+/// A node is one evaluation by the network, or this many positions that need none, which take
+/// about as long.
+pub const POSITIONS_PER_NODE: u64 = 256;
+
 /// What to search.
+#[derive(Clone, Copy)]
 pub struct Request {
     pub position: Position,
+    /// The moves to choose from.
+    pub moves: Bitboard,
     /// The last move, then the one before, where they are known.
     pub recent: [Option<Cell>; 2],
+    /// Zero asks for a move without any evaluation.
     pub depth: Depth,
+    /// How the side that is not to move plays.
+    pub opponent: Style,
     /// How many of the best moves need a score.
     pub lines: usize,
     pub instructions: Instructions,
@@ -38,8 +50,10 @@ impl Request {
     pub fn new(position: Position) -> Self {
         Self {
             position,
+            moves: position.empty(),
             recent: [None; 2],
             depth: Depth::MAX,
+            opponent: Style::Strong,
             lines: 1,
             instructions: Instructions::Native,
         }
@@ -53,9 +67,20 @@ pub struct RootMove {
     pub score: Score,
     /// It starts with `cell`.
     pub line: MainLine,
-    heat: u32,
+    /// That of a [`Candidate`].
+    coldness: i32,
     /// Drawn at random, to order moves that are otherwise equal.
     lot: u32,
+}
+
+impl RootMove {
+    fn as_candidate(&self, place: usize) -> Candidate {
+        Candidate {
+            cell: self.cell,
+            place: place as i32,
+            coldness: self.coldness,
+        }
+    }
 }
 
 /// The state of a search.
@@ -69,7 +94,7 @@ pub struct Report<'a> {
 
 /// Follows a search, and decides when it ends.
 pub trait Monitor {
-    /// Asked every few nodes.
+    /// Asked before each node but the root.
     fn keep_going(&mut self, nodes: u64) -> bool;
 
     /// Asked after each depth.
@@ -89,10 +114,35 @@ impl Monitor for Unlimited {
     }
 }
 
+/// How the mover and the waiter play, at every other ply.
+#[derive(Clone, Copy)]
+struct Turn {
+    styles: [Style; 2],
+    /// It goes into every key, so that what was found under other styles is not found again.
+    key: u64,
+}
+
+impl Turn {
+    /// The root side's turn, and then that of `opponent`.
+    fn both(opponent: Style) -> [Self; 2] {
+        let code = |style| match style {
+            Style::Strong => 0,
+            Style::Shallow(kind) => 1 + u64::from(kind),
+        };
+        [[Style::Strong, opponent], [opponent, Style::Strong]].map(|styles| Self {
+            styles,
+            // The board's own keys come from small seeds.
+            key: SplitMix::new(!(code(styles[0]) << 16 | code(styles[1]))).draw(),
+        })
+    }
+}
+
 /// The tables that outlast one move's search, and all the memory that a search needs.
 pub struct Search {
     board: Board,
     evaluator: Evaluator,
+    turns: [Turn; 2],
+    cache: Cache,
     table: Option<Table>,
     experience: Experience,
     pruning: Pruning,
@@ -101,20 +151,26 @@ pub struct Search {
     /// The main line from each ply.
     lines: [MainLine; MAX_PLY + 1],
     nodes: u64,
+    /// The positions visited, with or without an evaluation.
+    visits: u64,
 }
 
 impl Search {
-    pub fn new(tunables: &Tunables, table_bytes: usize, seed: u64) -> Self {
+    pub fn new(options: &Options, hash_bytes: usize) -> Self {
+        let (tunables, quarter) = (&options.tunables, hash_bytes / 4);
         Self {
             board: Board::new(),
-            evaluator: Evaluator::new(tunables),
-            table: (tunables.table == 1).then(|| Table::new(table_bytes)),
+            evaluator: Evaluator::new(options.weights()),
+            turns: Turn::both(Style::Strong),
+            cache: Cache::new(3 * quarter),
+            table: (tunables.table == 1).then(|| Table::new(quarter)),
             experience: Experience::new(tunables),
             pruning: Pruning::new(tunables),
-            random: SplitMix::new(seed),
+            random: SplitMix::new(options.seed),
             root_moves: Vec::with_capacity(Cell::COUNT),
             lines: [MainLine::EMPTY; MAX_PLY + 1],
             nodes: 0,
+            visits: 0,
         }
     }
 
@@ -125,12 +181,12 @@ impl Search {
         if let Some(table) = &mut self.table {
             table.start_search();
         }
-        self.nodes = 0;
-        let depth = request.instructions.run(Deepening {
-            search: self,
-            request,
-            monitor,
-        });
+        (self.nodes, self.visits) = (0, 0);
+        self.turns = Turn::both(request.opponent);
+        self.evaluator.instructions = request.instructions;
+        let half = self.board.side().pow(2).div_ceil(2);
+        self.pruning.tempo = Score::from_points(half as i32).percent(50);
+        let depth = self.deepen(request, monitor);
         let lines = request.lines.min(self.root_moves.len());
         Report {
             depth,

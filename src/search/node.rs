@@ -34,6 +34,15 @@ impl Node {
         }
     }
 
+    /// The same node, asked for its value whatever that is.
+    pub fn opened(&self) -> Self {
+        Self {
+            alpha: -Score::INFINITY,
+            beta: Score::INFINITY,
+            ..*self
+        }
+    }
+
     /// The same node, asked only whether it beats alpha.
     #[inline(always)]
     pub fn scout(&self) -> Self {

@@ -1,7 +1,7 @@
-//! The order in which moves are tried: by heat, raised for moves that have refuted others.
+//! The order in which moves are tried: by the policy, raised for moves that have refuted others.
 
 use super::Depth;
-use crate::eval::CellMap;
+use crate::eval::{Evaluation, Favourite, FAVOURITES};
 use crate::game::{Bitboard, Cell, MAX_PLY};
 use crate::tunables::Tunables;
 
@@ -10,23 +10,18 @@ pub struct Experience {
     killers: [[Option<Cell>; 2]; MAX_PLY],
     /// From -1 for a move that never refutes to 1 for one that always does.
     history: [[f32; Cell::COUNT]; 2],
-    killer_boost: f32,
+    killer_boost: i32,
     history_boost: f32,
     history_rate: f32,
 }
 
 impl Experience {
     pub fn new(tunables: &Tunables) -> Self {
-        let percent = |value: i32| value as f32 / 100.0;
         Self {
             killers: [[None; 2]; MAX_PLY],
             history: [[0.0; Cell::COUNT]; 2],
-            killer_boost: if tunables.killers == 1 {
-                percent(tunables.killer_boost)
-            } else {
-                1.0
-            },
-            history_boost: percent(tunables.history_boost * tunables.history),
+            killer_boost: tunables.killer_boost * tunables.killers,
+            history_boost: (tunables.history_boost * tunables.history) as f32,
             history_rate: tunables.history_rate as f32 / 1000.0,
         }
     }
@@ -41,7 +36,6 @@ impl Experience {
     }
 
     /// Notes that `cell` caused a cut-off, after the moves in `failed` had not.
-    #[inline(always)]
     pub fn reward(&mut self, ply: usize, depth: Depth, cell: Cell, failed: Bitboard) {
         let killers = &mut self.killers[ply];
         if killers[0] != Some(cell) {
@@ -55,15 +49,11 @@ impl Experience {
         }
     }
 
-    /// Turns the cells' heat into their priority.
-    #[inline(always)]
-    pub fn adjust(&self, ply: usize, heat: &mut CellMap) {
-        for (heat, history) in heat.iter_mut().zip(&self.history[ply % 2]) {
-            *heat *= 1.0 + self.history_boost * history;
-        }
-        for killer in self.killers[ply].into_iter().flatten() {
-            heat[killer.index()] *= self.killer_boost;
-        }
+    /// How often a move's probability is to be doubled, in hundredths.
+    fn boost(&self, ply: usize, cell: Cell) -> i32 {
+        let is_killer = self.killers[ply].contains(&Some(cell));
+        let history = self.history_boost * self.history[ply % 2][cell.index()];
+        history as i32 + i32::from(is_killer) * self.killer_boost
     }
 }
 
@@ -77,61 +67,69 @@ pub struct Candidate {
     pub coldness: i32,
 }
 
-impl Candidate {
-    /// A move that has its place from an earlier search, and not from its priority.
-    #[inline(always)]
-    pub fn ranked(cell: Cell, place: i32) -> Self {
-        Self {
-            cell,
-            place,
-            coldness: 0,
-        }
-    }
-}
-
-/// Hands out moves by falling priority. Few are ever asked for, so nothing is sorted.
+/// Hands out a hint, then the policy's favourites by falling priority, and then all other moves.
 pub struct Queue {
-    /// A priority's bits with the cell in the lowest eight. Positive floats order as their bits do.
-    keys: [i32; Cell::COUNT],
-    highest: i32,
+    hint: Option<Cell>,
+    /// How often 1 must be halved to reach each one's priority, in hundredths, least first.
+    favourites: [(i32, Cell); FAVOURITES],
+    count: usize,
+    next: usize,
+    untried: Bitboard,
+    place: i32,
 }
 
 impl Queue {
-    /// The cells whose priority is above zero.
-    #[inline(always)]
-    pub fn new(priorities: &CellMap) -> Self {
-        let mut keys = [0; Cell::COUNT];
-        for (index, (key, priority)) in keys.iter_mut().zip(priorities).enumerate() {
-            *key = priority.to_bits() as i32 & !0xff | index as i32;
-        }
+    pub fn new(
+        empty: Bitboard,
+        hint: Option<Cell>,
+        evaluation: &Evaluation,
+        experience: &Experience,
+        ply: usize,
+    ) -> Self {
+        let mut favourites = evaluation.places.map(|favourite| {
+            let boost = experience.boost(ply, favourite.cell);
+            (favourite.halvings() - boost, favourite.cell)
+        });
+        let count = evaluation.favourites().len();
+        favourites[..count].sort_unstable();
         Self {
-            keys,
-            highest: Self::top(&keys),
+            hint,
+            favourites,
+            count,
+            next: 0,
+            untried: empty,
+            place: 0,
         }
     }
 
-    #[inline(always)]
-    fn top(keys: &[i32; Cell::COUNT]) -> i32 {
-        keys.iter().fold(0, |top, &key| top.max(key))
+    /// The next move and its coldness. It may have been tried, or be illegal if keys have collided.
+    fn suggest(&mut self) -> Option<(Cell, i32)> {
+        if let Some(cell) = self.hint.take() {
+            return Some((cell, 0));
+        }
+        let Some(&(halvings, cell)) = self.favourites[..self.count].get(self.next) else {
+            return Some((self.untried.into_iter().next()?, Favourite::NONE.halvings()));
+        };
+        self.next += 1;
+        Some((cell, halvings - self.favourites[0].0))
     }
+}
 
-    #[inline(always)]
-    pub fn remove(&mut self, cell: Cell) {
-        self.keys[cell.index()] = 0;
-    }
+impl Iterator for Queue {
+    type Item = Candidate;
 
-    /// The best move left, which is to be tried after `place` others.
-    #[inline(always)]
-    pub fn pop(&mut self, place: i32) -> Option<Candidate> {
-        /// The step in a float's bits from one power of two to the next.
-        const HALVING: i32 = 1 << (f32::MANTISSA_DIGITS - 1);
-        let key = Self::top(&self.keys);
-        let cell = Cell::from_index(key as u8);
-        self.remove(cell);
-        (key > 0xff).then_some(Candidate {
-            cell,
-            place,
-            coldness: (self.highest - key) / (HALVING / 100),
-        })
+    fn next(&mut self) -> Option<Candidate> {
+        loop {
+            let ((cell, coldness), place) = (self.suggest()?, self.place);
+            if self.untried.contains(cell) {
+                self.untried = self.untried - Bitboard::of(cell);
+                self.place += 1;
+                return Some(Candidate {
+                    cell,
+                    place,
+                    coldness,
+                });
+            }
+        }
     }
 }

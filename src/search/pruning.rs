@@ -3,13 +3,13 @@
 use super::node::Node;
 use super::ordering::Candidate;
 use super::Depth;
-use crate::eval::Score;
+use crate::eval::{Favourite, Score, Style, FAVOURITES};
 use crate::tunables::Tunables;
 
 pub struct Pruning {
     tunables: Tunables,
-    /// The worth of a quiet move at the root. It grows a hundredfold in a game, so margins are
-    /// measured in it rather than in points.
+    /// About what a quiet move is worth. It grows with the board, so margins are measured in it
+    /// rather than in points.
     pub tempo: Score,
 }
 
@@ -21,13 +21,11 @@ impl Pruning {
         }
     }
 
-    #[inline(always)]
     fn is_on(&self) -> bool {
         self.tunables.pruning == 1
     }
 
     /// Whether the position is so far outside the window that a shallow search would stay there.
-    #[inline(always)]
     pub fn is_decided(&self, node: Node, standing: Score) -> bool {
         let Node {
             depth, alpha, beta, ..
@@ -41,7 +39,6 @@ impl Pruning {
 
     /// The depth to search after a pass, if one is worth trying. A stone never hurts its owner,
     /// so a side that reaches beta by passing would reach it by moving.
-    #[inline(always)]
     pub fn null_move_depth(&self, node: Node, standing: Score) -> Option<Depth> {
         let is_allowed = self.is_on() && self.tunables.null_move == 1 && node.recent[0].is_some();
         let is_promising = node.depth > Depth::ONE && standing >= node.beta;
@@ -50,7 +47,6 @@ impl Pruning {
     }
 
     /// Whether this move, and so each after it, is too late or too cold to try.
-    #[inline(always)]
     pub fn is_beyond_width(&self, depth: Depth, candidate: Candidate) -> bool {
         let tunables = &self.tunables;
         self.is_on()
@@ -60,14 +56,22 @@ impl Pruning {
                     > tunables.cold_limit + tunables.cold_limit_per_ply * depth.plies())
     }
 
-    /// The same at the root, where a missed move is missed for good.
+    /// How many of the root's moves get a score at depth one, if `lines` are wanted.
+    pub fn first_width(&self, lines: usize) -> usize {
+        // Beyond its favourites, the policy's order is not known.
+        if self.is_on() && lines <= FAVOURITES {
+            lines.max(self.tunables.first_width as usize)
+        } else {
+            usize::MAX
+        }
+    }
+
+    /// The same as [`Self::is_beyond_width`] at the root, where a missed move is missed for good.
     pub fn is_beyond_root_width(&self, depth: Depth, candidate: Candidate) -> bool {
-        let place = candidate.place - self.tunables.root_width;
-        self.is_beyond_width(depth, Candidate { place, ..candidate })
+        self.is_beyond_width(Depth(depth.0 + self.tunables.root_width as u8), candidate)
     }
 
     /// The depth of the first look at a move that is not the first.
-    #[inline(always)]
     pub fn reduced(&self, depth: Depth, candidate: Candidate) -> Depth {
         if !self.is_on() {
             return depth;
@@ -76,6 +80,17 @@ impl Pruning {
         let hundredths = doublings * self.tunables.late_reduction
             + candidate.coldness * self.tunables.cold_reduction / 100;
         depth - Depth((hundredths / 100) as u8)
+    }
+
+    /// Whether a mover of this style is expected to make its likely moves, and not its best.
+    pub fn takes_mean(&self, mover: Style) -> bool {
+        self.is_on() && self.tunables.expectation == 1 && mover != Style::Strong
+    }
+
+    /// The depth to search after a shallow player's `reply`, unless it is too unlikely to try.
+    pub fn reply_depth(&self, depth: Depth, reply: Favourite) -> Option<Depth> {
+        let reduction = reply.halvings() * self.tunables.reply_reduction / 10_000;
+        (reduction < depth.plies()).then(|| depth - Depth(1 + reduction as u8))
     }
 
     /// Half the width of the first window at the root.

@@ -19,25 +19,10 @@ pub struct Entry {
     pub bound: Bound,
     pub depth: Depth,
     pub best: Option<Cell>,
-    /// The evaluation without search, kept because it costs more than the look-up.
-    pub standing: Score,
 }
 
 impl Entry {
-    /// What is known of a position that has only been evaluated.
-    #[inline(always)]
-    pub fn leaf(standing: Score) -> Self {
-        Self {
-            score: standing,
-            bound: Bound::Exact,
-            depth: Depth::ZERO,
-            best: None,
-            standing,
-        }
-    }
-
     /// Whether this entry answers a search to `depth` within the window.
-    #[inline(always)]
     pub fn settles(&self, depth: Depth, alpha: Score, beta: Score) -> bool {
         self.depth >= depth
             && match self.bound {
@@ -48,10 +33,10 @@ impl Entry {
     }
 }
 
-/// The key's low half, the two scores, and then a byte each for depth, age, flags and move.
+/// The key's low half, the score, and then a byte each for depth, age, flags and move.
 /// Plain integers let the system hand over zeroed pages as they are first used, so that
 /// start-up clears nothing.
-type Slot = [u32; 4];
+type Slot = [u32; 3];
 
 /// A hash table in buckets of two, which keeps the entry of the later or deeper search.
 pub struct Table {
@@ -65,7 +50,7 @@ const HAS_MOVE: u8 = 8;
 impl Table {
     pub fn new(bytes: usize) -> Self {
         Self {
-            buckets: vec![[[0; 4]; 2]; (bytes / size_of::<[Slot; 2]>()).max(1)],
+            buckets: vec![[[0; 3]; 2]; (bytes / size_of::<[Slot; 2]>()).max(1)],
             age: 0,
         }
     }
@@ -75,14 +60,12 @@ impl Table {
         self.age = self.age.wrapping_add(1);
     }
 
-    #[inline(always)]
     fn index(&self, key: u64) -> usize {
         (((key >> 32) * self.buckets.len() as u64) >> 32) as usize
     }
 
-    #[inline(always)]
     pub fn get(&self, key: u64) -> Option<Entry> {
-        let [_, score, standing, rest] = *self.buckets[self.index(key)]
+        let [_, score, rest] = *self.buckets[self.index(key)]
             .iter()
             .find(|slot| slot[0] == key as u32)?;
         let [depth, _, flags, cell] = rest.to_le_bytes();
@@ -95,16 +78,14 @@ impl Table {
             },
             depth: Depth(depth),
             best: (flags & HAS_MOVE != 0).then_some(Cell::from_index(cell)),
-            standing: Score(standing as i32),
         })
     }
 
-    #[inline(always)]
     pub fn put(&mut self, key: u64, entry: Entry) {
         let index = self.index(key);
         let bucket = &mut self.buckets[index];
         let worth = |slot: &Slot| {
-            let [depth, age, ..] = slot[3].to_le_bytes();
+            let [depth, age, ..] = slot[2].to_le_bytes();
             if slot[0] == key as u32 {
                 i32::MIN
             } else {
@@ -115,12 +96,7 @@ impl Table {
         let flags = entry.bound as u8 | OCCUPIED | if entry.best.is_some() { HAS_MOVE } else { 0 };
         let cell = entry.best.map_or(0, |cell| cell.index() as u8);
         let rest = u32::from_le_bytes([entry.depth.0, self.age, flags, cell]);
-        bucket[victim] = [
-            key as u32,
-            entry.score.0 as u32,
-            entry.standing.0 as u32,
-            rest,
-        ];
+        bucket[victim] = [key as u32, entry.score.0 as u32, rest];
     }
 }
 
@@ -134,7 +110,6 @@ mod tests {
             bound,
             depth: Depth(depth),
             best,
-            standing: Score(-262_144),
         }
     }
 

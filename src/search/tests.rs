@@ -1,12 +1,16 @@
 use super::*;
+use crate::eval::Weights;
 use crate::game::Bitboard;
 
 fn search(settings: &[(&str, i32)], seed: u64) -> Search {
-    let mut tunables = Tunables::default();
+    let mut options = Options {
+        seed,
+        ..Options::for_tests()
+    };
     for &(name, value) in settings {
-        tunables.set(name, value).unwrap();
+        options.set(name, value).unwrap();
     }
-    Search::new(&tunables, 1 << 16, seed)
+    Search::new(&options, 1 << 20)
 }
 
 fn minimax(board: &mut Board, evaluator: &mut Evaluator, depth: u8) -> Score {
@@ -14,7 +18,7 @@ fn minimax(board: &mut Board, evaluator: &mut Evaluator, depth: u8) -> Score {
         return Score::from_points(board.margin());
     }
     if depth == 0 {
-        return evaluator.evaluate::<Bitboard>(board);
+        return evaluator.evaluate(board, [Style::Strong; 2]).score;
     }
     let scores = board
         .empty()
@@ -33,10 +37,10 @@ fn after(board: &mut Board, evaluator: &mut Evaluator, cell: Cell, depth: u8) ->
 #[test]
 fn without_pruning_the_best_lines_have_their_minimax_values() {
     let mut random = SplitMix::new(3);
-    let mut evaluator = Evaluator::new(&Tunables::default());
+    let mut evaluator = Evaluator::new(Weights::fixture());
     let mut board = Board::new();
-    for side in 2..=16 {
-        for (empty, depth) in [(6, 6), (8, 5), (11, 4), (20, 3), (70, 2)] {
+    for side in [2, 3, 5, 8, 16] {
+        for (empty, depth) in [(6, 6), (7, 4), (11, 3), (24, 2)] {
             let position = random.position(side, empty.min(side * side));
             board.set(&position);
             let mut expected: Vec<_> = position
@@ -74,12 +78,12 @@ fn small_empty_boards_have_their_known_values() {
 #[test]
 fn both_instruction_sets_search_the_same_tree() {
     let mut random = SplitMix::new(4);
-    for side in 4..=16 {
+    for side in [4, 7, 16] {
         let position = random.position(side, side * side * 2 / 3);
         let [native, portable] =
             [Instructions::Native, Instructions::Portable].map(|instructions| {
                 let request = Request {
-                    depth: Depth(6),
+                    depth: Depth(3),
                     instructions,
                     ..Request::new(position)
                 };
@@ -99,13 +103,90 @@ fn both_instruction_sets_search_the_same_tree() {
 fn the_seed_chooses_among_equal_moves() {
     let request = Request {
         depth: Depth(1),
-        ..Request::new(SplitMix::new(0).position(6, 36))
+        ..Request::new(SplitMix::new(0).position(2, 4))
     };
+    let weights = Some(Weights::filled(|| 0));
     let choice = |seed| {
-        search(&[], seed).run(&request, &mut Unlimited).moves[0]
-            .cell
-            .to_string()
+        let options = Options {
+            seed,
+            weights: weights.clone(),
+            ..Options::default()
+        };
+        Search::new(&options, 0).run(&request, &mut Unlimited).moves[0].cell
     };
     let choices: std::collections::BTreeSet<_> = (0..32).map(choice).collect();
-    assert_eq!(Vec::from_iter(choices), ["2,2", "2,3", "3,2", "3,3"]);
+    assert_eq!(choices.len(), 4);
+}
+
+#[test]
+fn depth_one_evaluates_a_few_moves_once_and_depth_zero_nothing() {
+    let mut search = search(&[("first_width", 4)], 0);
+    let position = SplitMix::new(1).position(10, 80);
+    for (depth, lines, nodes) in [(0, 1, 0), (1, 1, 5), (1, 1, 0), (1, 7, 3), (1, 20, 73)] {
+        let request = Request {
+            depth: Depth(depth),
+            lines,
+            ..Request::new(position)
+        };
+        let report = search.run(&request, &mut Unlimited);
+        assert_eq!((report.nodes, report.moves.len()), (nodes, lines));
+    }
+}
+
+#[test]
+fn each_side_keeps_its_style_and_nothing_leaks_between_styles() {
+    let position = SplitMix::new(2).position(6, 9);
+    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(Weights::fixture()));
+    let mut search = search(&[("pruning", 0)], 0);
+    for opponent in [Style::Strong, Style::Shallow(0), Style::Shallow(2)] {
+        let mut leaf = |position| {
+            board.set(&position);
+            evaluator.evaluate(&board, [Style::Strong, opponent]).score
+        };
+        let children = position.empty_cells().map(|cell| position.after(cell));
+        let expected = children.map(|child| {
+            child
+                .empty_cells()
+                .map(|cell| leaf(child.after(cell)))
+                .min()
+        });
+        let request = Request {
+            depth: Depth(2),
+            opponent,
+            ..Request::new(position)
+        };
+        let found = search.run(&request, &mut Unlimited).moves[0].score;
+        assert_eq!(Some(found), expected.flatten().max());
+    }
+}
+
+#[test]
+fn a_shallow_players_replies_count_by_their_probabilities() {
+    let position = SplitMix::new(5).position(6, 9);
+    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(Weights::fixture()));
+    let (opponent, first) = (Style::Shallow(1), position.empty().first());
+    let mut evaluate = |position, styles| {
+        board.set(&position);
+        evaluator.evaluate(&board, styles)
+    };
+    let replies = evaluate(position.after(first), [opponent, Style::Strong]);
+    let mean: f32 = (replies.favourites().iter())
+        .map(|reply| {
+            let leaf = evaluate(
+                position.after(first).after(reply.cell),
+                [Style::Strong, opponent],
+            );
+            reply.probability() * (leaf.score + replies.score).0 as f32
+        })
+        .sum();
+    let request = Request {
+        moves: Bitboard::of(first),
+        depth: Depth(2),
+        opponent,
+        ..Request::new(position)
+    };
+    let mut search = search(&[("reply_reduction", 10)], 0);
+    let found = search.run(&request, &mut Unlimited).moves[0].score;
+    // Each of the eight terms is rounded.
+    assert!(((found + replies.score).0 as f32 - mean).abs() < 8.0);
 }

@@ -8,7 +8,7 @@ use anyhow::{Error, Result};
 use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
-use super::{Loader, Origin};
+use super::{Loader, Origin, WEIGHTS_FILE};
 use crate::tokens::{
     arguments, drop_prefix, is_punct, is_word, macro_call, refill, rewrite, string,
 };
@@ -105,7 +105,10 @@ impl Loader<'_> {
     fn contents(&mut self, call: &Call) -> Result<Vec<u8>> {
         let file = self.file(call)?;
         let name = self.manifest.name_of(&file);
-        let bytes = fs::read(file).map_err(|error| call.fault(&format!("{name}: {error}")))?;
+        let bytes = match self.weights {
+            Some(weights) if name == WEIGHTS_FILE => weights.to_vec(),
+            _ => fs::read(file).map_err(|error| call.fault(&format!("{name}: {error}")))?,
+        };
         self.shares.insert(name, bytes.len());
         Ok(bytes)
     }

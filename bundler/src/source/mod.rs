@@ -23,6 +23,7 @@ use modules::Folders;
 use prune::Prunable;
 
 pub const ROOT_FILE: &str = "src/lib.rs";
+const WEIGHTS_FILE: &str = "src/eval/network.weights";
 
 pub struct Engine {
     /// The library. A module that was a file has the file's name as its one doc comment.
@@ -33,9 +34,11 @@ pub struct Engine {
     pub shares: BTreeMap<String, usize>,
 }
 
-pub fn load(manifest: &Manifest) -> Result<Engine> {
+/// `weights`, if given, are embedded in place of the engine's own.
+pub fn load(manifest: &Manifest, weights: Option<&[u8]>) -> Result<Engine> {
     let mut loader = Loader {
         manifest,
+        weights,
         open: Vec::new(),
         packed: Vec::new(),
         shares: BTreeMap::new(),
@@ -46,6 +49,10 @@ pub fn load(manifest: &Manifest) -> Result<Engine> {
     let tree = loader.module(&root, Folders::beside(&root))?;
     loader.audit.finish()?;
     loader.macro_folders.check()?;
+    ensure!(
+        weights.is_none() || loader.shares.contains_key(WEIGHTS_FILE),
+        "the engine embeds no {WEIGHTS_FILE} for --weights to replace"
+    );
     Ok(Engine {
         tree,
         packed: loader.packed,
@@ -55,6 +62,7 @@ pub fn load(manifest: &Manifest) -> Result<Engine> {
 
 struct Loader<'a> {
     manifest: &'a Manifest,
+    weights: Option<&'a [u8]>,
     /// The files being read, innermost last.
     open: Vec<PathBuf>,
     packed: Vec<Vec<u8>>,

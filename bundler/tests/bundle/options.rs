@@ -38,6 +38,28 @@ fn a_random_seed_is_reported_as_it_was_baked() {
 }
 
 #[test]
+fn other_weights_take_the_place_of_the_embedded_ones() {
+    let weights = include_bytes!("../../../tests/data/network-1.weights");
+    let probe = r#"pub fn report() -> usize { include_bytes!("eval/network.weights").len() }"#;
+    let fixture = Fixture::new(probe)
+        .with("src/eval/network.weights", vec![0; 450_000])
+        .with("new.weights", weights)
+        .with("cut.weights", &weights[..999]);
+    fixture.refused(
+        &["out.rs", "--weights", "cut.weights"],
+        &["cut.weights", "cut short"],
+    );
+    fixture.bundle(&["--weights", "new.weights"]);
+    assert_eq!(
+        fixture.run("out.rs", &[], &["bench"]).0,
+        weights.len().to_string()
+    );
+
+    let without = Fixture::new(EMPTY_PROBE).with("new.weights", weights);
+    without.refused(&["out.rs", "--weights", "new.weights"], &["embeds no"]);
+}
+
+#[test]
 fn a_harness_brings_its_own_main_and_its_own_names() {
     let harness = r#"
         include!("out.rs");

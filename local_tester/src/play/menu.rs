@@ -58,7 +58,7 @@ impl Menu {
 /// The options that weaken a player, if it has a search to cut short.
 fn handicaps(builtin: Builtin) -> Option<[&'static str; 3]> {
     match builtin {
-        Builtin::Bot => Some(["--depth 1", "--nodes 2000", "--nodes 50000"]),
+        Builtin::Bot => Some(["--nodes 1", "--nodes 30", "--nodes 800"]),
         Builtin::Classic => Some(["--nodes 300", "--nodes 5000", "--nodes 100000"]),
         Builtin::Mcts => Some(["--nodes 30", "--nodes 500", "--nodes 5000"]),
         _ => None,

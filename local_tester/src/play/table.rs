@@ -16,7 +16,7 @@ use crate::record::Record;
 use crate::view::{Adviser, cell_number};
 
 /// A fraction of a second.
-const HINT_NODES: u64 = 200_000;
+const HINT_NODES: u64 = 3000;
 
 /// What a person chooses. The opponent and its strength are labels of the menu.
 #[derive(Deserialize, Serialize)]

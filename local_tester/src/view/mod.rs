@@ -58,7 +58,7 @@ pub struct ViewArgs {
     #[arg(long, value_name = "GAMES", num_args = 0..=1, require_equals = true, default_missing_value = "worst")]
     review: Option<Choice>,
     /// How many nodes the engine spends on each position of a review
-    #[arg(long, value_name = "NODES", default_value_t = 20_000, requires = "review", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "NODES", default_value_t = 300, requires = "review", value_parser = clap::value_parser!(u64).range(1..))]
     review_nodes: u64,
 }
 

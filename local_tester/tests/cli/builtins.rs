@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::sandbox::Sandbox;
 
 const SEARCHERS: [&str; 5] = [
-    "bot --nodes 200",
+    "bot --nodes 20",
     "server-squares",
     "server-liberties",
     "classic --nodes 2000",

@@ -18,7 +18,7 @@ import {
 
 /** @import { Page } from "playwright-core" */
 
-const BOT = "builtin:bot --nodes 300";
+const BOT = "builtin:bot --nodes 10";
 tester(
   "match",
   BOT,
@@ -184,7 +184,7 @@ test("a review marks the moves that lost most, with the engine's choice", async 
   const players = ["builtin:random", "builtin:random", "--names", "one,other", "--ms", "60000"];
   tester("match", ...players, "--sizes", "6", "--pairs", "1", "--out", "random.jsonl");
   const games = readRecords("random.jsonl").slice(0, 1);
-  const page = await open(t, pageOf(games, "--review", "--review-nodes", "2000"));
+  const page = await open(t, pageOf(games, "--review", "--review-nodes", "100"));
   await page.waitForSelector("path.line.review");
   const entries = page.locator("#mistakes button");
   assert.equal(await page.locator(".plot .mark").count(), await entries.count());

@@ -17,7 +17,7 @@ import {
 
 /** @import { Page } from "playwright-core" */
 
-const BOT = "builtin:bot --nodes 200";
+const BOT = "builtin:bot --nodes 4";
 
 /**
  * @param {string} file

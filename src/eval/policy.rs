@@ -1,0 +1,77 @@
+//! From logits to probabilities. The system's `exp` and `ln` differ from one machine to the next,
+//! so these are made of the operations that IEEE 754 specifies exactly.
+
+use std::f32::consts::{LN_2, LOG2_E};
+
+use crate::game::Cell;
+
+const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+const EXPONENT_BIAS: i32 = f32::MAX_EXP - 1;
+
+/// The softmax of a position's logits.
+pub struct Policy {
+    /// The logit of a move that is certain.
+    certain: f32,
+}
+
+impl Policy {
+    pub fn new(logits: &[(Cell, f32)]) -> Self {
+        let values = || logits.iter().map(|&(_, logit)| logit);
+        let top = values().fold(f32::MIN, f32::max);
+        let total: f32 = values().map(|logit| exp2((logit - top) * LOG2_E)).sum();
+        Self {
+            certain: top + log2(total) * LN_2,
+        }
+    }
+
+    /// How often 1 must be halved to reach the probability of a move with this logit.
+    pub fn halvings(&self, logit: f32) -> f32 {
+        (self.certain - logit) * LOG2_E
+    }
+
+    pub fn probability(&self, logit: f32) -> f32 {
+        exp2(-self.halvings(logit))
+    }
+}
+
+/// 2 to a power of at most about 0, within one part in 10,000. Below -100 it is that of -100.
+pub fn exp2(power: f32) -> f32 {
+    let power = power.max(-100.0);
+    let whole = (power - 0.5) as i32;
+    let x = (power - whole as f32) * LN_2;
+    let series = 1.0 + x * (1.0 + x * (1.0 / 2.0 + x * (1.0 / 6.0 + x * (1.0 / 24.0))));
+    series * f32::from_bits(((whole + EXPONENT_BIAS) as u32) << FRACTION_BITS)
+}
+
+/// The binary logarithm of a positive number, within 0.0001.
+pub fn log2(number: f32) -> f32 {
+    let whole = (number.to_bits() >> FRACTION_BITS) as i32 - EXPONENT_BIAS;
+    let fraction = number.to_bits() & ((1 << FRACTION_BITS) - 1);
+    let mantissa = f32::from_bits(1f32.to_bits() | fraction);
+    let x = (mantissa - 1.0) / (mantissa + 1.0);
+    let square = x * x;
+    let artanh = x * (1.0 + square * (1.0 / 3.0 + square * (1.0 / 5.0 + square * (1.0 / 7.0))));
+    whole as f32 + 2.0 * LOG2_E * artanh
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_series_are_close_to_the_true_functions() {
+        for power in (-3000..=0).map(|hundredths| hundredths as f32 / 100.0) {
+            assert!((exp2(power) / power.exp2() - 1.0).abs() < 1e-4, "{power}");
+            assert!((log2(power.exp2()) - power).abs() < 1e-4, "{power}");
+        }
+    }
+
+    #[test]
+    fn probabilities_follow_the_differences_of_the_logits() {
+        let logits = [500.0, 500.0 + 3f32.ln(), -900.0].map(|logit| (Cell::from_index(0), logit));
+        let policy = Policy::new(&logits);
+        for ((_, logit), expected) in logits.into_iter().zip([0.25, 0.75, 0.0]) {
+            assert!((policy.probability(logit) - expected).abs() < 1e-3);
+        }
+    }
+}
