@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from . import network, project
+from . import layouts, network, project
 from .files import UserError
 from .recipe import Recipe
 
@@ -24,7 +24,7 @@ class Buffer(ctypes.Structure):
     _fields_ = (("start", c_void_p), ("length", c_size_t))
 
     @classmethod
-    def from_param(cls, tensor: Tensor) -> "Buffer":  # type: ignore[override]
+    def from_param(cls, tensor: Tensor) -> "Buffer":
         assert tensor.is_contiguous() and tensor.is_cpu
         return cls(tensor.data_ptr(), tensor.numel())
 
@@ -39,12 +39,14 @@ Margins = c_float * SHALLOW_STYLES
 
 @functools.cache
 def library() -> ctypes.CDLL:
-    loaded = ctypes.CDLL(str(project.built("trainer", "libtrainer" + (".dylib" if sys.platform == "darwin" else ".so"))))
+    loaded = ctypes.CDLL(str(project.built("libtrainer" + (".dylib" if sys.platform == "darwin" else ".so"))))
     for name, result, *arguments in (
         ("row_length", c_size_t, c_size_t),
         ("arena_new", c_void_p, c_size_t, Buffer, c_uint64, Rules),
         ("arena_free", None, c_void_p),
-        ("arena_ask", c_size_t, c_void_p, Buffer),
+        ("arena_questions", c_size_t, c_void_p),
+        ("arena_ask", None, c_void_p, Buffer),
+        ("arena_answer", c_char_p, c_void_p, Buffer, Buffer),
         ("arena_tell", None, c_void_p, Buffer),
         ("arena_margins", None, c_void_p, Margins),
         ("arena_encode", None, c_void_p, Receiver),
@@ -58,9 +60,13 @@ def library() -> ctypes.CDLL:
     return loaded
 
 
+def as_tensor(data: bytes) -> Tensor:
+    return torch.from_numpy(np.frombuffer(data, np.uint8).copy())
+
+
 def host_tensor(rows: int, length: int, dtype: torch.dtype, device: torch.device) -> Tensor:
     """Memory that the crate can write, and that reaches `device` quickly."""
-    return torch.empty(rows, length, dtype=dtype, pin_memory=device.type == "cuda")
+    return torch.zeros(rows, length, dtype=dtype, pin_memory=device.type == "cuda")
 
 
 def input_rows(rows: int, side: int, device: torch.device) -> Tensor:
@@ -69,11 +75,11 @@ def input_rows(rows: int, side: int, device: torch.device) -> Tensor:
 
 def unpack(rows: Tensor, side: int) -> network.Inputs:
     """Takes apart what `trainer/src/row.rs` put together."""
-    area, slots = side * side, network.SLOTS
+    area, slots = side * side, layouts.SLOTS
     lengths = [area * network.CELL_FEATURES, area * slots // 8, slots * network.CLUSTER_FEATURES, slots]
     cells, touches, clusters, stones, rest = rows.split([*lengths, rows.shape[1] - sum(lengths)], 1)
     return network.Inputs(
-        cells=cells.unflatten(1, (side, side, -1)),
+        cells=cells.unflatten(1, (area, -1)),
         touches=touches.unflatten(1, (area, -1)),
         clusters=clusters,
         stones=stones,
@@ -87,12 +93,22 @@ class Arena:
 
     def __init__(self, recipe: Recipe, side: int, numbers: Sequence[int], seed: int) -> None:
         rules = Rules(recipe.shallow_share, recipe.exploration, recipe.td_lambda, recipe.exact_cells)
+        self.side, self.most_questions = side, CANDIDATES * len(numbers)
         self.handle = library().arena_new(side, torch.tensor(numbers, dtype=torch.int32), seed, rules)
         weakref.finalize(self, library().arena_free, self.handle)
 
-    def ask(self, rows: Tensor) -> int:
-        """Writes the positions that the games wait on, and counts them."""
-        return int(library().arena_ask(self.handle, rows))
+    def questions(self) -> int:
+        """How many positions the games wait on."""
+        return int(library().arena_questions(self.handle))
+
+    def ask(self, rows: Tensor) -> None:
+        """Writes those positions."""
+        library().arena_ask(self.handle, rows)
+
+    def answer(self, weights: bytes, answers: Tensor) -> None:
+        """Writes the engine's value and logits for each."""
+        if cause := library().arena_answer(self.handle, as_tensor(weights), answers):
+            raise UserError(f"the engine refuses the weights: {cause.decode()}")
 
     def tell(self, answers: Tensor) -> None:
         library().arena_tell(self.handle, answers)
@@ -116,8 +132,7 @@ class Dataset:
         self.handle = library().dataset_new(side)
         weakref.finalize(self, library().dataset_free, self.handle)
         for path in paths:
-            data = torch.from_numpy(np.fromfile(path, np.uint8))
-            if cause := library().dataset_add(self.handle, data):
+            if cause := library().dataset_add(self.handle, as_tensor(path.read_bytes())):
                 raise UserError(f"cannot read {path}: {cause.decode()}")
 
     def sample(self, validation: bool, seed: int, inputs: Tensor, targets: Tensor) -> None:

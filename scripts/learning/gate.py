@@ -56,7 +56,7 @@ def contest(run: Run, incumbent: Path, name: str) -> Result:
 
 def accepts(run: Run, incumbent: Path, name: str, hypotheses: str) -> bool:
     """Whether a sequential test accepts the higher of two margins."""
-    recipe, tester = run.recipe, project.built("local_tester", "pseudotonga-tester")
+    recipe, tester = run.recipe, project.built("pseudotonga-tester")
     files = (run.candidate.resolve(), incumbent.resolve())
     players = [shlex.join(["builtin:bot", f"--nodes={recipe.gate_nodes}", f"--weights={path}"]) for path in files]
     options = [

@@ -7,15 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from . import layouts
+from .layouts import EMPTY_SLOT, SLOTS, Layout
+
 CHANNELS = 32
 CELL_FEATURES = 16
 CLUSTER_FEATURES = 8
 CONTEXT_FEATURES = 10
 FEATURE_ONE = 64
-# The engine's 30 clusters, and two more that let one product do three jobs: all the empty cells,
-# which share the overview, and all the stones, whose message switches them off.
-SLOTS = 32
-EMPTY_SLOT, STONES_SLOT = 30, 31
 SWITCHED_OFF = -1e4
 # A cluster takes in this part of the sum over its liberties.
 POOLING = 1 / 16
@@ -26,7 +25,7 @@ Parameters = Mapping[str, Tensor]
 
 
 class Inputs(NamedTuple):
-    """A batch of positions of one size, as `trainer/src/batch.rs` writes it."""
+    """A batch of positions of one size, as `trainer/src/row.rs` writes it."""
 
     cells: Tensor
     touches: Tensor
@@ -81,13 +80,6 @@ def by_side(pair: Tensor) -> Tensor:
     return torch.cat([torch.cat([own, zero], -1), torch.cat([zero, other], -1)], -2)
 
 
-def convolve(cells: Tensor, matrix: Tensor, side: int) -> Tensor:
-    """Applies `matrix` to the 3×3 neighbourhood of each cell."""
-    image = cells.unflatten(1, (side, side)).permute(0, 3, 1, 2)
-    kernel = matrix.unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
-    return functional.conv2d(image, kernel, padding=1).permute(0, 2, 3, 1).flatten(1, 2)
-
-
 class Network:
     """The parameters in the type and the arrangement in which they are multiplied."""
 
@@ -106,22 +98,19 @@ class Network:
         self.cell_heads = functional.pad(heads, (0, 0, 0, 5))
         self.cluster_value = parameters["cluster_value"].flatten(0, 1)
 
-    def __call__(self, inputs: Inputs) -> Outputs:
-        batch, side = inputs.cells.shape[:2]
-        half = (side * side + 1) // 2
-        bits = 1 << torch.arange(8, device=inputs.cells.device, dtype=torch.uint8)
-        touches = (inputs.touches.unsqueeze(-1) & bits).clamp_(max=1).flatten(2).to(self.dtype)
-        empty = touches[:, :, EMPTY_SLOT, None].contiguous()
+    def __call__(self, inputs: Inputs, layout: Layout | None = None) -> Outputs:
+        layout = layout or layouts.for_device(inputs.touches, self.dtype)
+        batch, area = layout.empty.shape
+        half = (area + 1) // 2
         shares = inputs.stones.view(batch, -1, 2, 1).float() / half
         low_shares = shares.to(self.dtype)
         context = inputs.context.to(self.dtype) / FEATURE_ONE
 
-        cells = convolve(inputs.cells.flatten(1, 2).to(self.dtype), self.stem, side)
-        cells = (cells * empty).relu_()
+        cells = layout.stem(inputs.cells, self.stem).relu_()
         clusters = inputs.clusters.view(batch, SLOTS // 2, -1).to(self.dtype)
         clusters = functional.linear(clusters, self.seed).relu_()
         for block, overview in enumerate(self.overviews):
-            pooled = touches.mT @ cells
+            pooled = layout.pool(cells)
             clusters = self.update(block, clusters, pooled)
             armies = (clusters.unflatten(2, (2, -1)) * low_shares).sum(1).flatten(1)
             whole = torch.cat([armies, pooled[:, EMPTY_SLOT] / half, context], 1)
@@ -129,16 +118,16 @@ class Network:
             shared = functional.linear(whole, overview).unsqueeze(1)
             off = torch.full_like(shared, SWITCHED_OFF)
             messages = torch.cat([messages[:, :EMPTY_SLOT], shared, off], 1)
-            hidden = convolve(cells, self.convolutions[2 * block], side)
-            hidden = torch.baddbmm(hidden, touches, messages).relu_()
-            change = convolve(hidden, self.convolutions[2 * block + 1], side)
-            cells = torch.addcmul(cells, change, empty).relu_()
-        clusters = self.update(-1, clusters, touches.mT @ cells)
+            hidden = layout.convolve(cells, self.convolutions[2 * block])
+            hidden = layout.deliver(hidden, messages).relu_()
+            change = layout.convolve(hidden, self.convolutions[2 * block + 1])
+            cells = layout.add(cells, change).relu_()
+        clusters = self.update(-1, clusters, layout.pool(cells))
 
-        worths, logits, fates = functional.linear(cells, self.cell_heads)[..., :3].float().unbind(2)
+        worths, logits, fates = layout.boards(functional.linear(cells, self.cell_heads))[..., :3].float().unbind(2)
         held = (clusters.unflatten(2, (2, -1)).float() * shares * self.cluster_value).sum((1, 2, 3))
         value = inputs.settled + READOUT * (held + worths.sum(1) / half)
-        return Outputs(value, logits.masked_fill(empty.squeeze(2) == 0, SWITCHED_OFF), fates)
+        return Outputs(value, logits.where(layout.empty, SWITCHED_OFF), fates)
 
     def update(self, block: int, clusters: Tensor, pooled: Tensor) -> Tensor:
         """Each cluster, once it has heard from its liberties."""

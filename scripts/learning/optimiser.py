@@ -1,5 +1,7 @@
 """Muon (Keller Jordan and others, 2024) for stacks of matrices, with an average of the weights."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
@@ -39,11 +41,13 @@ class Optimiser:
             for name, tensor in tensors.items():
                 tensor.copy_(state[part][name])
 
-    def step(self, loss: Tensor, rate: Tensor, decay: float, averaging: float) -> None:
-        gradients = torch.autograd.grad(loss, list(self.weights.values()))
-        with torch.no_grad():
-            for (name, weight), gradient in zip(self.weights.items(), gradients, strict=True):
-                momentum = self.momenta[name].lerp_(gradient, 1 - MOMENTUM)
-                direction = orthogonalised(gradient.lerp(momentum, MOMENTUM))
-                weight.addcmul_(direction.add(weight, alpha=decay), rate, value=-1)
-                self.average[name].lerp_(weight, 1 - averaging)
+    def gradients(self, loss: Tensor) -> Sequence[Tensor]:
+        return torch.autograd.grad(loss, list(self.weights.values()))
+
+    @torch.no_grad()
+    def step(self, gradients: Sequence[Tensor], rate: Tensor, decay: float, averaging: float) -> None:
+        for (name, weight), gradient in zip(self.weights.items(), gradients, strict=True):
+            momentum = self.momenta[name].lerp_(gradient, 1 - MOMENTUM)
+            direction = orthogonalised(gradient.lerp(momentum, MOMENTUM))
+            weight.addcmul_(direction.add(weight, alpha=decay), rate, value=-1)
+            self.average[name].lerp_(weight, 1 - averaging)

@@ -69,8 +69,8 @@ def parse(table: dict[str, Any]) -> Recipe:
     if missing := fields.keys() - table.keys():
         raise ValueError(f"`{min(missing)}` is missing")
     games = table.pop("games")
-    if not (isinstance(games, dict) and games and games.keys() <= {str(side) for side in range(2, 17)}):
-        raise ValueError("`games` needs a count for one or more sizes from 2 to 16")
+    if not (isinstance(games, dict) and games and games.keys() <= {str(side) for side in range(4, 17)}):
+        raise ValueError("`games` needs a count for one or more sizes from 4 to 16")
     for name, value in [*table.items(), *(("games", count) for count in games.values())]:
         least, most = fields[name].metadata["range"]
         kinds, noun = ((int, float), "number") if fields[name].type is float else ((int,), "whole number")

@@ -3,6 +3,7 @@
 import io
 import pickle
 import re
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,7 +46,6 @@ class Run:
         self.games = folder / "games"
         self.checkpoint = folder / "checkpoint.pt"
         self.candidate = folder / "candidate.weights"
-        self.games.mkdir(parents=True, exist_ok=True)
 
     def games_file(self, number: int, side: int, shard: Shard) -> Path:
         return self.games / f"round{number}-size{side}-{shard.index}of{shard.count}.games"
@@ -69,10 +69,17 @@ class Run:
         rounds = range(max(1, number - self.recipe.window + 1), number + 1)
         return [path for earlier in rounds for path in self.whole_round(earlier, side)]
 
+    def save_games(self, number: int, side: int, shard: Shard, games: bytes) -> None:
+        self.games.mkdir(exist_ok=True)
+        write_whole(self.games_file(number, side, shard), games)
+
     def discard_games(self, number: int) -> None:
         """Removes the games of a round that has left the window."""
         for path in self.games.glob(f"round{number}-size*.games"):
             path.unlink()
+
+    def save_candidate(self, weights: bytes) -> None:
+        write_whole(self.candidate, weights)
 
     def save_snapshot(self, number: int, weights: bytes) -> None:
         write_whole(self.folder / f"round{number}.weights", weights)
@@ -89,7 +96,12 @@ class Run:
         if not self.checkpoint.exists():
             if start and (blocks := len(start["overview"])) != self.recipe.blocks:
                 raise UserError(f"the starting weights have {blocks} blocks, and the recipe {self.recipe.blocks}")
-            return Checkpoint(Optimiser(dict(start or fresh), device))
+            checkpoint = Checkpoint(Optimiser(dict(start or fresh), device))
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self.save(checkpoint)
+            return checkpoint
+        if start:
+            print(f"{self.checkpoint} exists, so that run goes on and --start has no effect", file=sys.stderr)
         try:
             stored = torch.load(self.checkpoint, map_location="cpu", weights_only=True)
             if stored["version"] != VERSION:

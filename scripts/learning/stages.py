@@ -20,6 +20,9 @@ SNAPSHOTS = 12
 def perform(args: argparse.Namespace) -> int:
     """Runs the stage that `args` names, or all, and returns the exit status."""
     run = Run(args.run, recipe.load(args.recipe))
+    if args.stage is None:
+        # Better now than after the training.
+        weights.load(args.incumbent)
     if args.stage != "gate":
         device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         checkpoint = run.load(device, weights.load(args.start) if args.start else None)

@@ -1,11 +1,13 @@
 """The stage that learns from the latest rounds of games."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+from tqdm import trange
 
 from . import bridge
 from .network import SWITCHED_OFF, Network, Parameters
@@ -14,6 +16,9 @@ from .recipe import Recipe
 from .run import Run
 
 LOSSES = ("value", "policy", "fate")
+# A processor's threads take pieces of a batch with this many rows, which fit its caches.
+PIECE = 64
+WORKERS = ThreadPoolExecutor(os.cpu_count())
 
 
 def losses(parameters: Parameters, inputs: Tensor, targets: Tensor, side: int) -> Tensor:
@@ -71,7 +76,7 @@ class Course:
         for tensor, source in zip((self.inputs, self.targets), self.host, strict=True):
             tensor.copy_(source, non_blocking=True)
         if self.copied:
-            self.copied.record()  # type: ignore[no-untyped-call]
+            self.copied.record()
 
     def learn(self, rate: float) -> None:
         self.rate.fill_(rate)
@@ -83,22 +88,32 @@ class Course:
             self.step()
 
     def step(self) -> None:
-        parts = losses(self.optimiser.weights, self.inputs, self.targets, self.side)
-        self.total += parts.detach()
-        self.optimiser.step((parts * self.emphasis).sum(), self.rate, self.recipe.weight_decay, self.recipe.averaging)
+        if self.inputs.is_cuda:
+            parts, *gradients = self.measure(self.inputs, self.targets)
+        else:
+            pieces = WORKERS.map(self.measure, self.inputs.split(PIECE), self.targets.split(PIECE))
+            parts, *gradients = (torch.stack(tensors).sum(0) for tensors in zip(*pieces, strict=True))
+        self.total += parts
+        self.optimiser.step(gradients, self.rate, self.recipe.weight_decay, self.recipe.averaging)
+
+    def measure(self, inputs: Tensor, targets: Tensor) -> list[Tensor]:
+        """What some rows add to the batch's losses, and then to each gradient."""
+        parts = losses(self.optimiser.weights, inputs, targets, self.side) * (len(inputs) / self.recipe.batch)
+        return [parts.detach(), *self.optimiser.gradients((parts * self.emphasis).sum())]
 
 
 class Trainer:
     def __init__(self, run: Run, optimiser: Optimiser) -> None:
+        # Threads within an operation would compete with the workers.
+        torch.set_num_threads(1)
         self.run, self.optimiser = run, optimiser
         self.courses = [Course(run.recipe, optimiser, side) for side in run.recipe.games]
 
     def train(self, number: int) -> dict[int, dict[str, float]]:
         """Takes the steps of round `number`, and gives each size's training and validation losses."""
         recipe = self.run.recipe
-        with ThreadPoolExecutor() as pool:
-            datasets = list(pool.map(lambda side: bridge.Dataset(side, self.run.window(number, side)), recipe.games))
-        for step in range(recipe.steps):
+        datasets = list(WORKERS.map(lambda side: bridge.Dataset(side, self.run.window(number, side)), recipe.games))
+        for step in trange(recipe.steps, desc="train", unit="step", leave=False, disable=None):
             rate = recipe.rate((number - 1 + step / recipe.steps) / recipe.rounds)
             for course, dataset in zip(self.courses, datasets, strict=True):
                 course.load(dataset, False, recipe.seed_for("batch", number, step, course.side))
@@ -110,6 +125,8 @@ class Trainer:
             with torch.no_grad():
                 unseen = losses(self.optimiser.average, course.inputs, course.targets, course.side)
             names = [*LOSSES, *(f"validation_{name}" for name in LOSSES)]
-            report[course.side] = dict(zip(names, torch.cat([course.total / recipe.steps, unseen]).tolist(), strict=True))
+            report[course.side] = dict(
+                zip(names, torch.cat([course.total / recipe.steps, unseen]).tolist(), strict=True)
+            )
             course.total.zero_()
         return report

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from . import network
-from .files import UserError, write_whole
+from .files import UserError
 
 MAGIC = b"PTWEIGHT"
 VERSION = 1
@@ -19,6 +19,8 @@ CHECKSUM = struct.Struct("<I")
 # A weight is a signed byte times its row's step, which counts in these.
 GRAIN = 2.0**-12
 LARGEST_BYTE, LARGEST_STEP = 127, 255
+# More than the deepest network takes.
+LONGEST_FILE = 1 << 20
 
 
 def encode(parameters: network.Parameters) -> bytes:
@@ -35,13 +37,13 @@ def encode(parameters: network.Parameters) -> bytes:
     return data + CHECKSUM.pack(zlib.adler32(data))
 
 
-def save(parameters: network.Parameters, path: Path) -> None:
-    write_whole(path, encode(parameters))
-
-
 def load(path: Path) -> dict[str, Tensor]:
+    with path.open("rb") as file:
+        return decode(file.read(LONGEST_FILE), str(path))
+
+
+def decode(data: bytes, path: str = "the file") -> dict[str, Tensor]:
     """The weights exactly as the engine has them."""
-    data = path.read_bytes()
     if len(data) < HEADER.size + CHECKSUM.size or not data.startswith(MAGIC):
         raise UserError(f"{path} is not a weights file")
     _, version, channels, blocks = HEADER.unpack_from(data)

@@ -1,12 +1,13 @@
 //! Many games of one size, played in step so that the network gets their questions in one batch.
 
-use pseudotonga::training::{SHALLOW_STYLES, Style};
+use anyhow::{Result, anyhow};
+use pseudotonga::training::{Model, SHALLOW_STYLES, Style};
 use pseudotonga::{BoardSize, Colour};
 use rayon::prelude::*;
 
 use crate::game::{Game, Rules};
 use crate::record;
-use crate::row::{area, input_bytes, write_inputs};
+use crate::row::{area, input_bytes, place, write_inputs};
 
 pub struct Arena {
     size: BoardSize,
@@ -30,11 +31,9 @@ impl Arena {
     }
 
     /// Writes a row of inputs for each question.
-    pub fn ask(&self, mut rows: &mut [u8]) {
+    pub fn ask(&self, rows: &mut [u8]) {
         let length = input_bytes(self.size);
-        let mut take = |game: &Game| rows.split_off_mut(..game.question_count() * length);
-        let shares: Option<Vec<_>> = self.games.iter().map(&mut take).collect();
-        let shares = shares.expect("there is a row for each question");
+        let shares = self.deal(rows, length);
         self.games.par_iter().zip(shares).for_each(|(game, rows)| {
             for ((position, styles), row) in game.questions().zip(rows.chunks_mut(length)) {
                 write_inputs(&position, styles, row);
@@ -42,17 +41,41 @@ impl Arena {
         });
     }
 
-    /// Takes the value and the logits for each question, and makes a move in each game.
-    pub fn tell(&mut self, mut answers: &[f32]) {
+    /// Writes the answers of the engine's own network, with these `weights`.
+    pub fn answer(&self, weights: &[u8], answers: &mut [f32]) -> Result<()> {
         let length = 1 + area(self.size);
-        let mut take = |game: &Game| answers.split_off(..game.question_count() * length);
-        let shares: Option<Vec<_>> = self.games.iter().map(&mut take).collect();
-        let shares = shares.expect("there is an answer to each question");
+        let mut work: Vec<_> = self.games.iter().zip(self.deal(answers, length)).collect();
+        let each = work.len().div_ceil(rayon::current_num_threads()).max(1);
+        work.par_chunks_mut(each).try_for_each(|work| {
+            let mut model = Model::new(weights).map_err(|error| anyhow!(error))?;
+            for (game, rows) in work {
+                for ((position, styles), row) in game.questions().zip(rows.chunks_mut(length)) {
+                    let prediction = model.evaluate(&position, styles);
+                    row[0] = prediction.value;
+                    for (cell, logit) in prediction.logits {
+                        row[1 + place(self.size, cell)] = logit;
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Takes the value and the logits for each question, and makes a move in each game.
+    pub fn tell(&mut self, answers: &mut [f32]) {
+        let shares = self.deal(answers, 1 + area(self.size));
         let games = self.games.par_iter_mut().zip(shares);
         games
             .with_max_len(4)
             .filter(|(_, answers)| !answers.is_empty())
             .for_each(|(game, answers)| game.advance(answers));
+    }
+
+    /// Each game's part of `rows`, which have this `length`.
+    fn deal<'a, T>(&self, mut rows: &'a mut [T], length: usize) -> Vec<&'a mut [T]> {
+        let take = |game: &Game| rows.split_off_mut(..game.question_count() * length);
+        let shares: Option<_> = self.games.iter().map(take).collect();
+        shares.expect("there is a row for each question")
     }
 
     /// The network's mean margin over the shallow players of each style. With no game it is NaN.

@@ -69,11 +69,23 @@ extern "C" fn arena_new(
 #[unsafe(no_mangle)]
 extern "C" fn arena_free(_: Box<Arena>) {}
 
-/// Returns the number of rows written.
 #[unsafe(no_mangle)]
-extern "C" fn arena_ask(arena: &Arena, mut rows: Buffer<u8>) -> usize {
-    arena.ask(rows.slice());
+extern "C" fn arena_questions(arena: &Arena) -> usize {
     arena.question_count()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn arena_ask(arena: &Arena, mut rows: Buffer<u8>) {
+    arena.ask(rows.slice());
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn arena_answer(
+    arena: &Arena,
+    mut weights: Buffer<u8>,
+    mut answers: Buffer<f32>,
+) -> *const c_char {
+    failure(arena.answer(weights.slice(), answers.slice()))
 }
 
 #[unsafe(no_mangle)]

@@ -31,7 +31,7 @@ fn played(size: BoardSize, numbers: impl Iterator<Item = u32>, rules: Rules) -> 
             let mut random = Random::new(crc32fast::hash(row).into(), 0);
             (0..=area(size)).map(move |_| 0.1 * (random.unit() - 0.5))
         });
-        arena.tell(&answers.collect::<Vec<_>>());
+        arena.tell(&mut answers.collect::<Vec<_>>());
     }
     arena.encode()
 }
