@@ -202,7 +202,7 @@ impl fmt::Display for LogLine<'_> {
         write!(f, "depth {} margin {} ", analysis.depth, best.margin)?;
         write!(f, "nodes {} time {} ", analysis.nodes, self.1.as_millis())?;
         match self.2 {
-            Style::Strong => write!(f, "opponent strong pv")?,
+            Style::Strong | Style::Fallible(_) => write!(f, "opponent strong pv")?,
             Style::Shallow(_) => write!(f, "opponent shallow pv")?,
         }
         best.moves.iter().try_for_each(|cell| write!(f, " {cell}"))

@@ -99,6 +99,8 @@ pub struct Judge {
     evidence: Evidence,
     board: Board,
     evaluator: Evaluator,
+    /// What to expect of an opponent who is not shallow.
+    sound: Style,
 }
 
 impl Judge {
@@ -107,6 +109,10 @@ impl Judge {
             evidence: Evidence::new(assumption, tunables),
             board: Board::new(),
             evaluator: Evaluator::new(weights),
+            sound: match (assumption, tunables.lapses) {
+                (Assumption::Auto, percent @ 1..) => Style::Fallible(percent as u8),
+                _ => Style::Strong,
+            },
         }
     }
 
@@ -127,7 +133,10 @@ impl Judge {
 
     /// The style that fits best.
     pub fn verdict(&self) -> Style {
-        self.evidence.leader().0
+        match self.evidence.leader().0 {
+            Style::Strong => self.sound,
+            shallow => shallow,
+        }
     }
 }
 

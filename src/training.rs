@@ -7,9 +7,11 @@ use crate::endgame::Solver;
 pub use crate::eval::features::{
     Features, Style, CELL_FEATURES, CLUSTER_FEATURES, CONTEXT_FEATURES, SHALLOW_STYLES, SLOTS,
 };
+pub use crate::eval::TAPS;
 use crate::eval::{Network, Weights};
 pub use crate::game::SplitMix;
-use crate::game::{Bits, Board, Cell, Colour, Instructions, Position};
+use crate::game::{Bits, Board, BoardSize, Cell, Colour, Instructions, Position};
+pub use crate::matrix::CHANNELS;
 
 /// The memory for describing and solving positions, to be used again and again.
 pub struct Workbench {
@@ -40,6 +42,11 @@ impl Workbench {
     pub fn solve(&mut self, position: &Position) -> i32 {
         self.solver.solve(position, None, &mut |_| true).lower
     }
+}
+
+/// The most stones that one side can have.
+pub fn most_stones(size: BoardSize) -> usize {
+    size.most_stones()
 }
 
 /// Each stone, with the size of its group.
@@ -77,7 +84,7 @@ impl Model {
     pub fn evaluate(&mut self, position: &Position, styles: [Style; 2]) -> Prediction {
         self.board.set(position);
         let output = self.network.run(&self.board, styles, Instructions::Native);
-        let half = self.board.side().pow(2).div_ceil(2);
+        let half = position.size().most_stones();
         Prediction {
             value: output.points / half.pow(2) as f32,
             logits: output.logits.to_vec(),

@@ -127,6 +127,8 @@ tunables! {
     judge_prior = 200 in 0..=2000;
     /// What the strong style gains with every move, in hundredths of a bit
     judge_bonus = 35 in -100..=200;
+    /// The moves that an opponent who is not shallow is expected to make without thought, in percent
+    lapses = 0 in 0..=100;
 }
 
 /// Why a tunable could not be set.

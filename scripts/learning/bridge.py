@@ -1,63 +1,20 @@
 """The `trainer` crate, which plays the games and writes the batches, as Python objects."""
 
 import ctypes
-import functools
-import sys
 import weakref
 from collections.abc import Sequence
-from ctypes import c_bool, c_char_p, c_float, c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from . import layouts, network, project
+from . import layouts, network
 from .files import UserError
+from .native import Margins, Receiver, Rules, library
 from .recipe import Recipe
 
 CANDIDATES = 5
-SHALLOW_STYLES = 3
-
-
-class Buffer(ctypes.Structure):
-    _fields_ = (("start", c_void_p), ("length", c_size_t))
-
-    @classmethod
-    def from_param(cls, tensor: Tensor) -> "Buffer":
-        assert tensor.is_contiguous() and tensor.is_cpu
-        return cls(tensor.data_ptr(), tensor.numel())
-
-
-class Rules(ctypes.Structure):
-    _fields_ = (("shallow_share", c_float), ("exploration", c_float), ("td_lambda", c_float), ("exact_cells", c_uint32))
-
-
-Receiver = ctypes.CFUNCTYPE(None, c_void_p, c_size_t)
-Margins = c_float * SHALLOW_STYLES
-
-
-@functools.cache
-def library() -> ctypes.CDLL:
-    loaded = ctypes.CDLL(str(project.built("libtrainer" + (".dylib" if sys.platform == "darwin" else ".so"))))
-    for name, result, *arguments in (
-        ("row_length", c_size_t, c_size_t),
-        ("arena_new", c_void_p, c_size_t, Buffer, c_uint64, Rules),
-        ("arena_free", None, c_void_p),
-        ("arena_questions", c_size_t, c_void_p),
-        ("arena_ask", None, c_void_p, Buffer),
-        ("arena_answer", c_char_p, c_void_p, Buffer, Buffer),
-        ("arena_tell", None, c_void_p, Buffer),
-        ("arena_margins", None, c_void_p, Margins),
-        ("arena_encode", None, c_void_p, Receiver),
-        ("dataset_new", c_void_p, c_size_t),
-        ("dataset_free", None, c_void_p),
-        ("dataset_add", c_char_p, c_void_p, Buffer),
-        ("dataset_sample", c_char_p, c_void_p, c_bool, c_uint64, Buffer, Buffer),
-    ):
-        function = getattr(loaded, name)
-        function.restype, function.argtypes = result, arguments
-    return loaded
 
 
 def as_tensor(data: bytes) -> Tensor:
@@ -92,7 +49,9 @@ class Arena:
     """Games of one size, played in step."""
 
     def __init__(self, recipe: Recipe, side: int, numbers: Sequence[int], seed: int) -> None:
-        rules = Rules(recipe.shallow_share, recipe.exploration, recipe.td_lambda, recipe.exact_cells)
+        rules = Rules(
+            recipe.shallow_share, recipe.fallible_share, recipe.exploration, recipe.td_lambda, recipe.exact_cells
+        )
         self.side, self.most_questions = side, CANDIDATES * len(numbers)
         self.handle = library().arena_new(side, torch.tensor(numbers, dtype=torch.int32), seed, rules)
         weakref.finalize(self, library().arena_free, self.handle)

@@ -9,11 +9,12 @@ from torch.nn import functional
 
 from . import layouts
 from .layouts import EMPTY_SLOT, SLOTS, Layout
+from .native import SHALLOW_STYLES
 
 CHANNELS = 32
 CELL_FEATURES = 16
 CLUSTER_FEATURES = 8
-CONTEXT_FEATURES = 10
+CONTEXT_FEATURES = 4 + 2 * SHALLOW_STYLES + 2
 FEATURE_ONE = 64
 SWITCHED_OFF = -1e4
 # A cluster takes in this part of the sum over its liberties.
@@ -33,6 +34,9 @@ class Inputs(NamedTuple):
     stones: Tensor
     context: Tensor
     settled: Tensor
+
+    def is_self_play(self) -> Tensor:
+        return self.context[:, 4 : 4 + 2 * SHALLOW_STYLES].amax(1) == 0
 
 
 class Outputs(NamedTuple):
@@ -73,11 +77,14 @@ def initial(blocks: int, seed: int) -> dict[str, Tensor]:
     }
 
 
-def by_side(pair: Tensor) -> Tensor:
-    """One matrix for a pair of neighbouring slots, the mover's cluster and then the waiter's."""
-    own, other = pair.unbind(-3)
-    zero = torch.zeros_like(own)
-    return torch.cat([torch.cat([own, zero], -1), torch.cat([zero, other], -1)], -2)
+def deepened(parameters: Parameters, blocks: int, seed: int) -> dict[str, Tensor]:
+    """The same function in more blocks. The new ones come last, and add nothing until they learn."""
+    had, fresh = len(parameters["overview"]), initial(blocks, seed)
+    fresh["convolution"][:, 1] = 0
+    stacks = {name: torch.cat([parameters[name], fresh[name][had:]]) for name in ("message", "overview", "convolution")}
+    updates = parameters["update"]
+    idle = updates.new_zeros(blocks - had, *updates.shape[1:])
+    return {**parameters, **stacks, "update": torch.cat([updates[:-1], idle, updates[-1:]])}
 
 
 class Network:
@@ -87,10 +94,10 @@ class Network:
         low = {name: tensor.to(dtype) for name, tensor in parameters.items()}
         self.dtype = dtype
         self.stem = low["stem"] / FEATURE_ONE
-        self.seed = by_side(low["seed"]) / FEATURE_ONE
+        self.seed = low["seed"] / FEATURE_ONE
         keep, gather = low["update"].chunk(2, -1)
-        self.updates = list(zip(by_side(keep), by_side(gather * POOLING), strict=True))
-        self.messages = by_side(low["message"]).unbind()
+        self.updates = list(zip(keep, gather * POOLING, strict=True))
+        self.messages = low["message"].unbind()
         self.overviews = low["overview"].unbind()
         self.convolutions = low["convolution"].flatten(0, 1).unbind()
         # Eight rows suit the GPU better than three.
@@ -102,36 +109,31 @@ class Network:
         layout = layout or layouts.for_device(inputs.touches, self.dtype)
         batch, area = layout.empty.shape
         half = (area + 1) // 2
-        shares = inputs.stones.view(batch, -1, 2, 1).float() / half
-        low_shares = shares.to(self.dtype)
+        # Each side's part of its stones in each slot.
+        shares = inputs.stones.unsqueeze(1) * (torch.eye(2, device=self.stem.device) / half).tile(SLOTS // 2)
         context = inputs.context.to(self.dtype) / FEATURE_ONE
+        zero = self.stem.new_zeros(()).expand(batch, SLOTS, CHANNELS)
+        everyone = torch.full((1,), EMPTY_SLOT, device=zero.device)
 
         cells = layout.stem(inputs.cells, self.stem).relu_()
-        clusters = inputs.clusters.view(batch, SLOTS // 2, -1).to(self.dtype)
-        clusters = functional.linear(clusters, self.seed).relu_()
+        clusters = layout.by_side(zero, inputs.clusters.view(batch, SLOTS, -1).to(self.dtype), self.seed).relu_()
         for block, overview in enumerate(self.overviews):
             pooled = layout.pool(cells)
-            clusters = self.update(block, clusters, pooled)
-            armies = (clusters.unflatten(2, (2, -1)) * low_shares).sum(1).flatten(1)
-            whole = torch.cat([armies, pooled[:, EMPTY_SLOT] / half, context], 1)
-            messages = functional.linear(clusters, self.messages[block]).view(batch, SLOTS, -1)
-            shared = functional.linear(whole, overview).unsqueeze(1)
-            off = torch.full_like(shared, SWITCHED_OFF)
-            messages = torch.cat([messages[:, :EMPTY_SLOT], shared, off], 1)
-            hidden = layout.convolve(cells, self.convolutions[2 * block])
-            hidden = layout.deliver(hidden, messages).relu_()
-            change = layout.convolve(hidden, self.convolutions[2 * block + 1])
-            cells = layout.add(cells, change).relu_()
-        clusters = self.update(-1, clusters, layout.pool(cells))
+            clusters = self.update(layout, block, clusters, pooled)
+            armies = shares.to(self.dtype) @ clusters
+            whole = torch.cat([armies.flatten(1), pooled[:, EMPTY_SLOT] / half, context], 1)
+            messages = layout.by_side(zero, clusters, self.messages[block])
+            messages.index_copy_(1, everyone, functional.linear(whole, overview).unsqueeze(1))
+            hidden = layout.convolve(layout.deliver(messages), cells, self.convolutions[2 * block]).relu_()
+            cells = layout.convolve(cells, hidden, self.convolutions[2 * block + 1]).relu_()
+        clusters = self.update(layout, -1, clusters, layout.pool(cells))
 
         worths, logits, fates = layout.boards(functional.linear(cells, self.cell_heads))[..., :3].float().unbind(2)
-        held = (clusters.unflatten(2, (2, -1)).float() * shares * self.cluster_value).sum((1, 2, 3))
+        held = (shares @ clusters.float() * self.cluster_value).sum((1, 2))
         value = inputs.settled + READOUT * (held + worths.sum(1) / half)
         return Outputs(value, logits.where(layout.empty, SWITCHED_OFF), fates)
 
-    def update(self, block: int, clusters: Tensor, pooled: Tensor) -> Tensor:
+    def update(self, layout: Layout, block: int, clusters: Tensor, pooled: Tensor) -> Tensor:
         """Each cluster, once it has heard from its liberties."""
         keep, gather = self.updates[block]
-        flat = clusters.flatten(0, 1)
-        flat = flat.addmm(flat, keep.T).addmm(pooled.view_as(flat), gather.T)
-        return flat.relu_().view_as(clusters)
+        return layout.by_side(layout.by_side(clusters, clusters, keep), pooled, gather).relu_()

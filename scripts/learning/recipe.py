@@ -25,6 +25,7 @@ class Recipe:
     rounds: int = within(1, 100_000)
     games: dict[int, int] = within(2, 100_000)
     shallow_share: float = within(0, 1)
+    fallible_share: float = within(0, 1)
     exploration: float = within(0, 1)
     td_lambda: float = within(0, 1)
     exact_cells: int = within(0, 24)
@@ -44,6 +45,11 @@ class Recipe:
         """A seed that depends only on the recipe's and on what it is for."""
         digest = hashlib.sha256(repr((self.seed, *purpose)).encode()).digest()
         return int.from_bytes(digest[:8], "little")
+
+    def rows(self, side: int) -> int:
+        """A size's part of a batch, which is its part of a round's positions."""
+        positions = {size: count * size * size for size, count in self.games.items()}
+        return max(1, round(self.batch * positions[side] / sum(positions.values())))
 
     def rate(self, progress: float) -> float:
         """The learning rate, when this part of the run is done."""

@@ -94,9 +94,10 @@ class Run:
         """The run as it was left. A new one has the weights `start`, or else random ones."""
         fresh = network.initial(self.recipe.blocks, self.recipe.seed)
         if not self.checkpoint.exists():
-            if start and (blocks := len(start["overview"])) != self.recipe.blocks:
-                raise UserError(f"the starting weights have {blocks} blocks, and the recipe {self.recipe.blocks}")
-            checkpoint = Checkpoint(Optimiser(dict(start or fresh), device))
+            if start and (blocks := len(start["overview"])) > self.recipe.blocks:
+                raise UserError(f"the starting weights have {blocks} blocks, and the recipe only {self.recipe.blocks}")
+            first = network.deepened(start, self.recipe.blocks, self.recipe.seed) if start else fresh
+            checkpoint = Checkpoint(Optimiser(first, device))
             self.folder.mkdir(parents=True, exist_ok=True)
             self.save(checkpoint)
             return checkpoint

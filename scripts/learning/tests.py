@@ -79,10 +79,9 @@ class Learning(unittest.TestCase):
         rows, targets = bridge.input_rows(32, 6, CPU), torch.empty(32, 73)
         bridge.Dataset(6, [project.ROOT / "trainer/tests/fixtures/format-1.games"]).sample(False, 1, rows, targets)
         inputs = bridge.unpack(rows, 6)
-        flags = layouts.unpacked(inputs.touches)
         parameters = {name: tensor.requires_grad_() for name, tensor in network.initial(2, 1).items()}
         results = []
-        for layout in (layouts.EmptyCells(flags), layouts.WholeBoards(flags.float())):
+        for layout in (layouts.EmptyCells(inputs.touches), layouts.WholeBoards(inputs.touches, torch.float32)):
             outputs = network.Network(parameters, torch.float32)(inputs, layout)
             loss = torch.stack([output.sin().sum() for output in outputs]).sum()
             results.append([*outputs, *torch.autograd.grad(loss, list(parameters.values()))])

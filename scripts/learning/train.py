@@ -1,7 +1,7 @@
 """The stage that learns from the latest rounds of games."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import torch
@@ -16,18 +16,21 @@ from .recipe import Recipe
 from .run import Run
 
 LOSSES = ("value", "policy", "fate")
-# A processor's threads take pieces of a batch with this many rows, which fit its caches.
-PIECE = 64
+# A processor's threads take pieces of a batch with about this many cells, which fit its caches.
+PIECE_CELLS = 15_000
 WORKERS = ThreadPoolExecutor(os.cpu_count())
+# Results against a shallow player scatter several times as widely, and would drown those of self-play.
+SHALLOW_ERROR = 0.4
 
 
-def losses(parameters: Parameters, inputs: Tensor, targets: Tensor, side: int) -> Tensor:
+def losses(parameters: Parameters, rows: Tensor, targets: Tensor, side: int) -> Tensor:
     """The mean of each of `LOSSES` over a batch."""
-    network = Network(parameters, torch.bfloat16 if inputs.is_cuda else torch.float32)
-    outputs = network(bridge.unpack(inputs, side))
+    inputs = bridge.unpack(rows, side)
+    outputs = Network(parameters, torch.bfloat16 if rows.is_cuda else torch.float32)(inputs)
     value, policy, fates = targets.split([1, side * side, side * side], 1)
     # Results are steadier on larger boards, so this gives each size about the same say.
     error = (outputs.value - value.squeeze(1)) * (4 * side)
+    error = error.where(inputs.is_self_play(), error * SHALLOW_ERROR)
     empty = outputs.logits > SWITCHED_OFF
     return torch.stack(
         [
@@ -51,25 +54,23 @@ def recorded(work: Callable[[], None]) -> Callable[[], None]:
     return graph.replay
 
 
-class Course:
-    """The batches and the training step of one size."""
+class Batch:
+    """The positions of one size in a step."""
 
-    def __init__(self, recipe: Recipe, optimiser: Optimiser, side: int) -> None:
-        self.recipe, self.optimiser, self.side = recipe, optimiser, side
-        device = optimiser.weights["stem"].device
+    def __init__(self, rows: int, side: int, device: torch.device) -> None:
+        self.side = side
         self.host = (
-            bridge.input_rows(recipe.batch, side, device),
-            bridge.host_tensor(recipe.batch, 1 + 2 * side * side, torch.float32, device),
+            bridge.input_rows(rows, side, device),
+            bridge.host_tensor(rows, 1 + 2 * side * side, torch.float32, device),
         )
         self.inputs, self.targets = (torch.empty_like(tensor, device=device) for tensor in self.host)
-        self.emphasis = torch.tensor([recipe.value_weight, 1.0, recipe.fate_weight], device=device)
-        self.rate = torch.zeros((), device=device)
-        self.total = torch.zeros(len(LOSSES), device=device)
-        self.repeat: Callable[[], None] | None = None
         self.copied = torch.cuda.Event() if device.type == "cuda" else None
+        count = 1 if self.copied else -(-rows * side * side // PIECE_CELLS)
+        self.pieces = list(zip(self.inputs.chunk(count), self.targets.chunk(count), strict=True))
+        self.total = torch.zeros(len(LOSSES), device=device)
 
     def load(self, dataset: bridge.Dataset, validation: bool, seed: int) -> None:
-        """Draws a batch. The GPU meanwhile works on those of other sizes."""
+        """Draws the positions. A GPU meanwhile works on the last step's."""
         if self.copied:
             self.copied.synchronize()
         dataset.sample(validation, seed, *self.host)
@@ -78,55 +79,59 @@ class Course:
         if self.copied:
             self.copied.record()
 
-    def learn(self, rate: float) -> None:
-        self.rate.fill_(rate)
-        if self.repeat:
-            self.repeat()
-        elif self.inputs.is_cuda:
-            self.repeat = recorded(self.step)
-        else:
-            self.step()
-
-    def step(self) -> None:
-        if self.inputs.is_cuda:
-            parts, *gradients = self.measure(self.inputs, self.targets)
-        else:
-            pieces = WORKERS.map(self.measure, self.inputs.split(PIECE), self.targets.split(PIECE))
-            parts, *gradients = (torch.stack(tensors).sum(0) for tensors in zip(*pieces, strict=True))
-        self.total += parts
-        self.optimiser.step(gradients, self.rate, self.recipe.weight_decay, self.recipe.averaging)
-
-    def measure(self, inputs: Tensor, targets: Tensor) -> list[Tensor]:
-        """What some rows add to the batch's losses, and then to each gradient."""
-        parts = losses(self.optimiser.weights, inputs, targets, self.side) * (len(inputs) / self.recipe.batch)
-        return [parts.detach(), *self.optimiser.gradients((parts * self.emphasis).sum())]
-
 
 class Trainer:
     def __init__(self, run: Run, optimiser: Optimiser) -> None:
         # Threads within an operation would compete with the workers.
         torch.set_num_threads(1)
         self.run, self.optimiser = run, optimiser
-        self.courses = [Course(run.recipe, optimiser, side) for side in run.recipe.games]
+        recipe, device = run.recipe, optimiser.weights["stem"].device
+        self.batches = [Batch(recipe.rows(side), side, device) for side in sorted(recipe.games, reverse=True)]
+        self.emphasis = torch.tensor([recipe.value_weight, 1.0, recipe.fate_weight], device=device)
+        self.rate = torch.zeros((), device=device)
+        self.repeat: Callable[[], None] | None = None
 
     def train(self, number: int) -> dict[int, dict[str, float]]:
         """Takes the steps of round `number`, and gives each size's training and validation losses."""
         recipe = self.run.recipe
-        datasets = list(WORKERS.map(lambda side: bridge.Dataset(side, self.run.window(number, side)), recipe.games))
+        sides = [batch.side for batch in self.batches]
+        datasets = list(WORKERS.map(lambda side: bridge.Dataset(side, self.run.window(number, side)), sides))
         for step in trange(recipe.steps, desc="train", unit="step", leave=False, disable=None):
-            rate = recipe.rate((number - 1 + step / recipe.steps) / recipe.rounds)
-            for course, dataset in zip(self.courses, datasets, strict=True):
-                course.load(dataset, False, recipe.seed_for("batch", number, step, course.side))
-                course.learn(rate)
+            for batch, dataset in zip(self.batches, datasets, strict=True):
+                batch.load(dataset, False, recipe.seed_for("batch", number, step, batch.side))
+            self.learn(recipe.rate((number - 1 + step / recipe.steps) / recipe.rounds))
 
-        report = {}
-        for course, dataset in zip(self.courses, datasets, strict=True):
-            course.load(dataset, True, recipe.seed_for("validation", number, course.side))
+        report, names = {}, [*LOSSES, *(f"validation_{name}" for name in LOSSES)]
+        for batch, dataset in zip(self.batches, datasets, strict=True):
+            batch.load(dataset, True, recipe.seed_for("validation", number, batch.side))
             with torch.no_grad():
-                unseen = losses(self.optimiser.average, course.inputs, course.targets, course.side)
-            names = [*LOSSES, *(f"validation_{name}" for name in LOSSES)]
-            report[course.side] = dict(
-                zip(names, torch.cat([course.total / recipe.steps, unseen]).tolist(), strict=True)
-            )
-            course.total.zero_()
+                unseen = losses(self.optimiser.average, batch.inputs, batch.targets, batch.side)
+            report[batch.side] = dict(zip(names, torch.cat([batch.total / recipe.steps, unseen]).tolist(), strict=True))
+            batch.total.zero_()
         return report
+
+    def learn(self, rate: float) -> None:
+        self.rate.fill_(rate)
+        if self.repeat:
+            self.repeat()
+        elif self.rate.is_cuda:
+            self.repeat = recorded(self.step)
+        else:
+            self.step()
+
+    def step(self) -> None:
+        recipe = self.run.recipe
+        pieces = [(batch, *piece) for batch in self.batches for piece in batch.pieces]
+        measured = list((map if self.rate.is_cuda else WORKERS.map)(self.measure, pieces))
+        for (batch, _, _), (parts, _) in zip(pieces, measured, strict=True):
+            batch.total += parts
+        by_weight = zip(*(gradients for _, gradients in measured), strict=True)
+        gradients = [torch.stack(shares).sum(0) for shares in by_weight]
+        self.optimiser.step(gradients, self.rate, recipe.weight_decay, recipe.averaging)
+
+    def measure(self, piece: tuple[Batch, Tensor, Tensor]) -> tuple[Tensor, Sequence[Tensor]]:
+        """What some rows add to their batch's losses, and to each gradient."""
+        batch, inputs, targets = piece
+        parts = losses(self.optimiser.weights, inputs, targets, batch.side) * (len(inputs) / len(batch.inputs))
+        share = len(batch.inputs) / self.run.recipe.batch
+        return parts.detach(), self.optimiser.gradients((parts * self.emphasis).sum() * share)

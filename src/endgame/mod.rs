@@ -54,7 +54,7 @@ pub type Progress = Outcome;
 impl Outcome {
     /// What holds without a search: each side gets at most all the empty cells, and at least none.
     fn obvious(position: &Position) -> Self {
-        let stones = position.size().side().pow(2).div_ceil(2) as i32;
+        let stones = position.size().most_stones() as i32;
         let most = |colour| {
             let groups = (position.stones(colour) | position.empty()).groups();
             let points: i32 = groups.map(|group| group.count().pow(2) as i32).sum();

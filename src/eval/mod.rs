@@ -19,6 +19,8 @@ pub use network::Network;
 pub use policy::log2;
 pub use score::Score;
 pub use weights::Weights;
+#[cfg(feature = "cli")]
+pub use weights::TAPS;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -52,7 +52,7 @@ pub struct State {
 
 /// A position as the side to move sees it.
 pub struct Board {
-    side: usize,
+    size: BoardSize,
     state: State,
     /// A stack: each move pushes the mover's new list of groups, largest first.
     groups: Vec<Group>,
@@ -83,7 +83,7 @@ impl Board {
     /// A board with room for any search, to be filled by [`Self::set`].
     pub fn new() -> Self {
         Self {
-            side: BoardSize::MAX,
+            size: BoardSize::LARGEST,
             state: State::default(),
             groups: Vec::with_capacity((MAX_PLY + 2) * MAX_GROUPS),
         }
@@ -92,7 +92,7 @@ impl Board {
     /// Starts again from `position`.
     pub fn set(&mut self, position: &Position) {
         self.groups.clear();
-        self.side = position.size().side();
+        self.size = position.size();
         let mover = position.to_move();
         let mut keys = [SplitMix::new(position.size().side() as u64).draw(); 2];
         for (side, colour) in [mover, !mover].into_iter().enumerate() {
@@ -214,9 +214,8 @@ impl Board {
         &self.groups[army.start..army.end]
     }
 
-    /// The number of rows.
-    pub fn side(&self) -> usize {
-        self.side
+    pub fn size(&self) -> BoardSize {
+        self.size
     }
 
     /// All the stones of `side`.

@@ -13,6 +13,8 @@ impl BoardSize {
     /// The side of the largest board.
     pub const MAX: usize = 16;
 
+    pub(crate) const LARGEST: Self = Self(Self::MAX as u8);
+
     /// The size with `side` cells a row, if that is in range.
     pub fn new(side: usize) -> Option<Self> {
         (Self::MIN..=Self::MAX)
@@ -28,6 +30,11 @@ impl BoardSize {
     /// Every cell of the board, row by row.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         (0..self.0).flat_map(move |row| (0..self.0).map(move |col| Cell(row << 4 | col)))
+    }
+
+    /// The most stones that one side can have.
+    pub(crate) fn most_stones(self) -> usize {
+        self.side().pow(2).div_ceil(2)
     }
 
     pub(crate) fn contains(self, cell: Cell) -> bool {

@@ -125,10 +125,7 @@ struct Turn {
 impl Turn {
     /// The root side's turn, and then that of `opponent`.
     fn both(opponent: Style) -> [Self; 2] {
-        let code = |style| match style {
-            Style::Strong => 0,
-            Style::Shallow(kind) => 1 + u64::from(kind),
-        };
+        let code = |style: Style| u64::from(style.code());
         [[Style::Strong, opponent], [opponent, Style::Strong]].map(|styles| Self {
             styles,
             // The board's own keys come from small seeds.
@@ -184,7 +181,7 @@ impl Search {
         (self.nodes, self.visits) = (0, 0);
         self.turns = Turn::both(request.opponent);
         self.evaluator.instructions = request.instructions;
-        let half = self.board.side().pow(2).div_ceil(2);
+        let half = self.board.size().most_stones();
         self.pruning.tempo = Score::from_points(half as i32).percent(50);
         let depth = self.deepen(request, monitor);
         let lines = request.lines.min(self.root_moves.len());

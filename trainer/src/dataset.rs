@@ -1,7 +1,7 @@
 //! Stored games of one size, and batches drawn from them in any of the eight symmetries.
 
 use anyhow::{Result, ensure};
-use pseudotonga::training::group_sizes;
+use pseudotonga::training::{group_sizes, most_stones};
 use pseudotonga::{BoardSize, Cell};
 use rayon::prelude::*;
 
@@ -102,7 +102,7 @@ impl Dataset {
         for (cell, probability) in lesson.policy() {
             policy[place(size, turn(&cell))] = probability;
         }
-        let half = area(size).div_ceil(2) as f32;
+        let half = most_stones(size) as f32;
         let signs = [1.0, -1.0].into_iter().cycle();
         for ((cell, &stones), sign) in record.moves.iter().zip(fates).skip(ply).zip(signs) {
             fate[place(size, turn(cell))] = sign * f32::from(stones) / half;

@@ -17,6 +17,7 @@ use crate::arena::Arena;
 use crate::dataset::{Dataset, Split};
 use crate::game::Rules;
 use crate::row::input_bytes;
+use crate::sparse::{Row, Way, Wiring};
 
 /// A NumPy array or a tensor, as its address and its number of elements.
 #[repr(C)]
@@ -36,6 +37,12 @@ impl<T> Buffer<T> {
     }
 }
 
+impl Buffer<f32> {
+    fn rows(&mut self) -> &mut [Row] {
+        self.slice().as_chunks_mut().0
+    }
+}
+
 fn failure(result: Result<()>) -> *const c_char {
     thread_local! {
         static CAUSE: RefCell<CString> = RefCell::default();
@@ -49,6 +56,14 @@ fn failure(result: Result<()>) -> *const c_char {
 
 fn size(side: usize) -> BoardSize {
     BoardSize::new(side).expect("the recipe's sizes were checked")
+}
+
+fn way(backward: bool) -> Way {
+    if backward {
+        Way::Backward
+    } else {
+        Way::Forward
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -132,4 +147,45 @@ extern "C" fn dataset_sample(
         Split::Training
     };
     failure(dataset.sample(split, seed, inputs.slice(), targets.slice()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wiring_new(side: usize, mut cells: Buffer<u32>) -> Box<Wiring> {
+    Box::new(Wiring::new(size(side), cells.slice()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wiring_free(_: Box<Wiring>) {}
+
+#[unsafe(no_mangle)]
+extern "C" fn wiring_multiply(
+    wiring: &Wiring,
+    product: usize,
+    backward: bool,
+    mut stack: Buffer<f32>,
+    mut inputs: Buffer<f32>,
+    mut sums: Buffer<f32>,
+) {
+    wiring.products[product].multiply(way(backward), stack.rows(), inputs.slice(), sums.rows());
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wiring_correlate(
+    wiring: &Wiring,
+    product: usize,
+    mut inputs: Buffer<f32>,
+    mut gradients: Buffer<f32>,
+    mut stack: Buffer<f32>,
+) {
+    wiring.products[product].correlate(inputs.slice(), gradients.rows(), stack.rows());
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wiring_spread(
+    wiring: &Wiring,
+    backward: bool,
+    mut inputs: Buffer<f32>,
+    mut sums: Buffer<f32>,
+) {
+    wiring.spread(way(backward), inputs.rows(), sums.rows());
 }

@@ -8,5 +8,6 @@ mod game;
 mod random;
 mod record;
 mod row;
+mod sparse;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! Training games, and their files. `docs/training.md` specifies the format.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use pseudotonga::training::{SHALLOW_STYLES, Style};
 use pseudotonga::{BoardSize, Cell, Colour, Position};
 
@@ -94,10 +94,7 @@ pub fn encode<'a>(size: BoardSize, records: impl IntoIterator<Item = &'a Record>
     let mut bytes = [&MAGIC[..], &[VERSION, size.side() as u8]].concat();
     for record in records {
         bytes.extend(record.number.to_le_bytes());
-        bytes.extend(record.styles.map(|style| match style {
-            Style::Strong => 0,
-            Style::Shallow(kind) => 1 + kind,
-        }));
+        bytes.extend(record.styles.map(Style::code));
         bytes.push((record.moves.len() - record.lessons.len()) as u8);
         bytes.extend(record.moves.iter().copied().map(pack));
         for lesson in &record.lessons {
@@ -165,11 +162,13 @@ impl Reader<'_> {
     }
 
     fn style(&mut self) -> Result<Style> {
-        match self.take()? {
-            [0] => Ok(Style::Strong),
-            [code] if usize::from(code) <= SHALLOW_STYLES => Ok(Style::Shallow(code - 1)),
-            [code] => bail!("there is no style {code}"),
-        }
+        let [code] = self.take()?;
+        let shallow = (0..SHALLOW_STYLES as u8).map(Style::Shallow);
+        let mut styles = shallow
+            .chain((1..=100).map(Style::Fallible))
+            .chain([Style::Strong]);
+        let found = styles.find(|style| style.code() == code);
+        found.with_context(|| format!("there is no style {code}"))
     }
 
     fn lesson(&mut self, position: &Position) -> Result<Lesson> {

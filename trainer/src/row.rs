@@ -3,14 +3,13 @@
 use std::cell::RefCell;
 
 use pseudotonga::training::{
-    CELL_FEATURES, CLUSTER_FEATURES, CONTEXT_FEATURES, SLOTS, Style, Workbench,
+    CELL_FEATURES, CLUSTER_FEATURES, CONTEXT_FEATURES, SLOTS, Style, Workbench, most_stones,
 };
 use pseudotonga::{BoardSize, Cell, Position};
 
-/// After the engine's slots come one for all empty cells and one for all stones.
-const ALL_SLOTS: usize = SLOTS + 2;
-const EMPTY_BIT: u32 = 1 << SLOTS;
-const STONE_BIT: u32 = EMPTY_BIT << 1;
+/// After the engine's slots comes one for all empty cells, and one that rounds their number.
+pub const ALL_SLOTS: usize = SLOTS + 2;
+pub const EMPTY_BIT: u32 = 1 << SLOTS;
 /// The context is padded, so that the float after it is aligned.
 const CONTEXT_BYTES: usize = CONTEXT_FEATURES.next_multiple_of(4);
 
@@ -24,7 +23,7 @@ pub fn area(size: BoardSize) -> usize {
 
 /// The points that count as a normalised margin of 1.
 pub fn most_points(size: BoardSize) -> f32 {
-    area(size).div_ceil(2).pow(2) as f32
+    most_stones(size).pow(2) as f32
 }
 
 /// The place of `cell` in a list of the board's cells.
@@ -53,7 +52,7 @@ pub fn write_inputs(position: &Position, styles: [Style; 2], row: &mut [u8]) {
             line.copy_from_slice(source[..size.side()].as_flattened());
         }
 
-        let mut slots = [STONE_BIT; BoardSize::MAX * BoardSize::MAX];
+        let mut slots = [0u32; BoardSize::MAX * BoardSize::MAX];
         for cell in position.empty_cells() {
             slots[place(size, cell)] = EMPTY_BIT;
         }

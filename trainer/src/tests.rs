@@ -12,6 +12,7 @@ use crate::row::{area, input_bytes, most_points};
 
 const RULES: Rules = Rules {
     shallow_share: 0.5,
+    fallible_share: 0.5,
     exploration: 0.1,
     lambda: 0.9,
     exact_cells: 6,
@@ -85,6 +86,7 @@ fn the_end_of_a_self_played_game_has_exact_values() {
 fn with_a_lambda_of_one_every_value_is_the_result() {
     let rules = Rules {
         lambda: 1.0,
+        fallible_share: 0.0,
         exploration: 0.0,
         exact_cells: 0,
         ..RULES
