@@ -180,6 +180,20 @@ mod tests {
     }
 
     #[test]
+    fn lapses_are_expected_unless_the_opponent_is_declared_strong() {
+        let verdict = |assumption, lapses| {
+            let tunables = Tunables {
+                lapses,
+                ..Tunables::default()
+            };
+            Judge::new(assumption, Weights::fixture(), &tunables).verdict()
+        };
+        assert_eq!(verdict(Assumption::Auto, 40), Style::Fallible(40));
+        assert_eq!(verdict(Assumption::Auto, 0), Style::Strong);
+        assert_eq!(verdict(Assumption::Strong, 40), Style::Strong);
+    }
+
+    #[test]
     fn a_move_is_judged_only_if_there_is_time() {
         let (position, tunables) = (SplitMix::new(1).position(8, 40), Tunables::default());
         for (micros, nodes, is_judged) in [(9000, 8, true), (9000, 7, false), (10, 99, false)] {

@@ -1,9 +1,7 @@
 """The stage that decides, by the tester's sequential tests, whether new weights are kept."""
 
 import hashlib
-import json
 import shlex
-import subprocess
 from enum import Enum
 from pathlib import Path
 
@@ -14,8 +12,6 @@ from .run import Run
 # The tests tell a margin of this size from none.
 STEP = 0.01
 CONTESTS = {"head to head": [], "against the family": ["--versus", "builtin:shallow"]}
-# The tester's exit statuses.
-ACCEPTED, REJECTED, UNDECIDED, INTERRUPTED = 0, 1, 3, 130
 
 
 class Result(Enum):
@@ -70,12 +66,6 @@ def accepts(run: Run, incumbent: Path, name: str, hypotheses: str) -> bool:
     # Only the very same test may resume from these records.
     identity = repr([players, options, *(hashlib.sha256(path.read_bytes()).digest() for path in (tester, *files))])
     records = run.folder / f"gate-{hashlib.sha256(identity.encode()).hexdigest()[:12]}.jsonl"
-    command = [str(tester), "match", *players, f"--out={records}", "--resume", "--json", *options]
-    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
-    if done.returncode == INTERRUPTED:
-        raise KeyboardInterrupt
-    if done.returncode not in (ACCEPTED, REJECTED, UNDECIDED):
-        raise UserError(f"the tester failed with status {done.returncode}")
-    overall = json.loads(done.stdout)["overall"]
+    status, overall = project.match(*players, f"--out={records}", "--resume", *options)
     print(f"{name}, testing {hypotheses}: margin {overall['margin']:+.4f} in {overall['pairs']} pairs")
-    return done.returncode == ACCEPTED
+    return status == project.ACCEPTED

@@ -20,6 +20,12 @@ FIXTURES = Path(__file__).parent / "fixtures"
 CPU = torch.device("cpu")
 
 
+def some_positions() -> network.Inputs:
+    rows, targets = bridge.input_rows(32, 6, CPU), torch.empty(32, 73)
+    bridge.Dataset(6, [project.ROOT / "trainer/tests/fixtures/format-1.games"]).sample(False, 1, rows, targets)
+    return bridge.unpack(rows, 6)
+
+
 class Learning(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="it's a run ")))
@@ -76,9 +82,7 @@ class Learning(unittest.TestCase):
             self.assertTrue(((rounded - exact[name]).abs() <= allowed).all(), name)
 
     def test_both_layouts_give_the_same_outputs_and_gradients(self) -> None:
-        rows, targets = bridge.input_rows(32, 6, CPU), torch.empty(32, 73)
-        bridge.Dataset(6, [project.ROOT / "trainer/tests/fixtures/format-1.games"]).sample(False, 1, rows, targets)
-        inputs = bridge.unpack(rows, 6)
+        inputs = some_positions()
         parameters = {name: tensor.requires_grad_() for name, tensor in network.initial(2, 1).items()}
         results = []
         for layout in (layouts.EmptyCells(inputs.touches), layouts.WholeBoards(inputs.touches, torch.float32)):
@@ -86,6 +90,15 @@ class Learning(unittest.TestCase):
             loss = torch.stack([output.sin().sum() for output in outputs]).sum()
             results.append([*outputs, *torch.autograd.grad(loss, list(parameters.values()))])
         torch.testing.assert_close(results[0], results[1], rtol=1e-3, atol=1e-3)
+
+    def test_added_blocks_change_no_output_and_can_learn(self) -> None:
+        inputs, shallower = some_positions(), network.initial(1, 1)
+        deeper = {name: tensor.clone().requires_grad_() for name, tensor in network.deepened(shallower, 3, 2).items()}
+        self.assertEqual({name: tensor.shape for name, tensor in deeper.items()}, network.shapes(3))
+        before, after = (network.Network(parameters, torch.float32)(inputs) for parameters in (shallower, deeper))
+        torch.testing.assert_close(before, after)
+        (gradient,) = torch.autograd.grad(after.value.sum(), [deeper["convolution"]])
+        self.assertTrue(gradient[:, 1].flatten(1).any(1).all())
 
     def test_files_of_version_1_open(self) -> None:
         run = Run(self.folder, recipe.load(FIXTURES / "recipe-1.toml"))

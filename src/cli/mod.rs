@@ -37,7 +37,7 @@ enum Command {
     Analyse(analyse::AnalyseArgs),
     /// Search fixed positions, and print the nodes and the speed
     Bench {
-        /// Do without AVX2 and hardware popcount
+        /// Do without AVX2, AVX-512 and hardware popcount
         #[arg(long)]
         portable: bool,
     },

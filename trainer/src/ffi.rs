@@ -1,4 +1,4 @@
-//! The functions that `scripts/learning/bridge.py` calls. All of the crate's `unsafe` is here.
+//! The functions that `scripts/learning/native.py` declares. All of the crate's `unsafe` is here.
 //!
 //! The caller passes only handles that it got from here and has not freed, and buffers that it
 //! owns, with their true lengths. A function that can fail returns null, or else the cause as a

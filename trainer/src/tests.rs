@@ -104,6 +104,21 @@ fn with_a_lambda_of_one_every_value_is_the_result() {
 }
 
 #[test]
+fn one_side_of_a_game_is_fallible_as_often_as_the_rules_say() {
+    for (fallible_share, sides) in [(0.0, 0), (1.0, 1)] {
+        let rules = Rules {
+            shallow_share: 0.0,
+            fallible_share,
+            ..RULES
+        };
+        for game in records(&played(size(4), 0..8, rules)) {
+            let is_fallible = |style: &&Style| matches!(style, Style::Fallible(1..=100));
+            assert_eq!(game.styles.iter().filter(is_fallible).count(), sides);
+        }
+    }
+}
+
+#[test]
 fn a_file_of_format_1_opens_whole() {
     let file = include_bytes!("../tests/fixtures/format-1.games");
     let (found, games) = decode(file).unwrap();
