@@ -160,8 +160,10 @@ impl Bot {
             ..Request::new(self.position)
         };
         let mut analysis = self.engine.think(request, budget, elapsed, None);
-        self.engine
-            .set_trap(&mut analysis, request, budget, elapsed);
+        if self.options.tunables.trap == 1 {
+            self.engine
+                .set_trap(&mut analysis, request, budget, elapsed);
+        }
         let cell = analysis.lines.first().ok_or(Error::GameOver)?.moves[0];
         let (row, col) = (cell.row() as i32, cell.col() as i32);
         self.place(row, col)?;
@@ -202,7 +204,7 @@ impl fmt::Display for LogLine<'_> {
         write!(f, "depth {} margin {} ", analysis.depth, best.margin)?;
         write!(f, "nodes {} time {} ", analysis.nodes, self.1.as_millis())?;
         match self.2 {
-            Style::Strong | Style::Fallible(_) => write!(f, "opponent strong pv")?,
+            Style::Strong => write!(f, "opponent strong pv")?,
             Style::Shallow(_) => write!(f, "opponent shallow pv")?,
         }
         best.moves.iter().try_for_each(|cell| write!(f, " {cell}"))
@@ -255,6 +257,18 @@ mod tests {
         let before = bot.position;
         bot.hear(1, 2).unwrap();
         assert_eq!(bot.unjudged, Cell::new(1, 2).map(|cell| (before, cell)));
+    }
+
+    #[test]
+    fn the_trap_changes_some_solved_moves_and_can_be_switched_off() {
+        let answer = |seed, trap| {
+            let mut options = Options::for_tests();
+            (options.nodes, options.tunables.trap) = (Some(500), trap);
+            let mut bot = Bot::new(&options, 6).unwrap();
+            bot.position = crate::game::SplitMix::new(seed).position(6, 8);
+            bot.answer().unwrap()
+        };
+        assert!((0..30).any(|seed| answer(seed, 0) != answer(seed, 1)));
     }
 
     #[test]

@@ -99,8 +99,6 @@ pub struct Judge {
     evidence: Evidence,
     board: Board,
     evaluator: Evaluator,
-    /// What to expect of an opponent who is not shallow.
-    sound: Style,
 }
 
 impl Judge {
@@ -109,10 +107,6 @@ impl Judge {
             evidence: Evidence::new(assumption, tunables),
             board: Board::new(),
             evaluator: Evaluator::new(weights),
-            sound: match (assumption, tunables.lapses) {
-                (Assumption::Auto, percent @ 1..) => Style::Fallible(percent as u8),
-                _ => Style::Strong,
-            },
         }
     }
 
@@ -133,10 +127,7 @@ impl Judge {
 
     /// The style that fits best.
     pub fn verdict(&self) -> Style {
-        match self.evidence.leader().0 {
-            Style::Strong => self.sound,
-            shallow => shallow,
-        }
+        self.evidence.leader().0
     }
 }
 
@@ -161,7 +152,7 @@ mod tests {
         let mut evidence = Evidence::new(Assumption::Auto, &Tunables::default());
         assert_eq!(evidence.leader().0, Style::Strong);
         for player in STYLES.into_iter().rev() {
-            assert_eq!(after(&mut evidence, player, 8), player);
+            assert_eq!(after(&mut evidence, player, 15), player);
             assert_eq!(after(&mut evidence, player, 500), player);
             assert!(evidence.is_conclusive());
         }
@@ -176,21 +167,10 @@ mod tests {
             (evidence(Assumption::Strong), evidence(Assumption::Shallow));
         assert_eq!(after(&mut strong, Style::Shallow(2), 50), Style::Strong);
         assert_ne!(after(&mut shallow, Style::Strong, 50), Style::Strong);
-        assert_eq!(after(&mut shallow, Style::Shallow(2), 8), Style::Shallow(2));
-    }
-
-    #[test]
-    fn lapses_are_expected_unless_the_opponent_is_declared_strong() {
-        let verdict = |assumption, lapses| {
-            let tunables = Tunables {
-                lapses,
-                ..Tunables::default()
-            };
-            Judge::new(assumption, Weights::fixture(), &tunables).verdict()
-        };
-        assert_eq!(verdict(Assumption::Auto, 40), Style::Fallible(40));
-        assert_eq!(verdict(Assumption::Auto, 0), Style::Strong);
-        assert_eq!(verdict(Assumption::Strong, 40), Style::Strong);
+        assert_eq!(
+            after(&mut shallow, Style::Shallow(2), 15),
+            Style::Shallow(2)
+        );
     }
 
     #[test]

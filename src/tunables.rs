@@ -59,6 +59,8 @@ tunables! {
     solver = 1 in 0..=1;
     /// Switch: 0 expects a shallow opponent's best move, and not its likely ones
     expectation = 1 in 0..=1;
+    /// Switch: the choice among moves of equal exact value
+    trap = 1 in 0..=1;
 
     // Search.
     /// Moves tried at any node, in tenths
@@ -122,13 +124,11 @@ tunables! {
     /// The part of any player's moves that is taken to be random, in thousandths
     judge_floor = 50 in 1..=500;
     /// The furthest that a style can fall behind the best, in hundredths of a bit
-    judge_window = 1500 in 100..=5000;
+    judge_window = 4000 in 100..=10000;
     /// The lead with which the strong style starts, in hundredths of a bit
     judge_prior = 200 in 0..=2000;
     /// What the strong style gains with every move, in hundredths of a bit
-    judge_bonus = 35 in -100..=200;
-    /// The moves that an opponent who is not shallow is expected to make without thought, in percent
-    lapses = 0 in 0..=100;
+    judge_bonus = 80 in -100..=200;
 }
 
 /// Why a tunable could not be set.

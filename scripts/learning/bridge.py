@@ -49,9 +49,7 @@ class Arena:
     """Games of one size, played in step."""
 
     def __init__(self, recipe: Recipe, side: int, numbers: Sequence[int], seed: int) -> None:
-        rules = Rules(
-            recipe.shallow_share, recipe.fallible_share, recipe.exploration, recipe.td_lambda, recipe.exact_cells
-        )
+        rules = Rules(recipe.shallow_share, recipe.exploration, recipe.td_lambda, recipe.exact_cells)
         self.side, self.most_questions = side, CANDIDATES * len(numbers)
         self.handle = library().arena_new(side, torch.tensor(numbers, dtype=torch.int32), seed, rules)
         weakref.finalize(self, library().arena_free, self.handle)

@@ -24,7 +24,6 @@ class Buffer(ctypes.Structure):
 class Rules(ctypes.Structure):
     _fields_ = (
         ("shallow_share", c_float),
-        ("fallible_share", c_float),
         ("exploration", c_float),
         ("td_lambda", c_float),
         ("exact_cells", c_uint32),

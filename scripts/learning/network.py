@@ -12,9 +12,10 @@ from .layouts import EMPTY_SLOT, SLOTS, Layout
 from .native import SHALLOW_STYLES
 
 CHANNELS = 32
+MOST_BLOCKS = 16
 CELL_FEATURES = 16
 CLUSTER_FEATURES = 8
-CONTEXT_FEATURES = 4 + 2 * SHALLOW_STYLES + 2
+CONTEXT_FEATURES = 4 + 2 * SHALLOW_STYLES
 FEATURE_ONE = 64
 SWITCHED_OFF = -1e4
 # A cluster takes in this part of the sum over its liberties.
@@ -36,7 +37,7 @@ class Inputs(NamedTuple):
     settled: Tensor
 
     def is_self_play(self) -> Tensor:
-        return self.context[:, 4 : 4 + 2 * SHALLOW_STYLES].amax(1) == 0
+        return self.context[:, -2 * SHALLOW_STYLES :].amax(1) == 0
 
 
 class Outputs(NamedTuple):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .files import UserError
+from .network import MOST_BLOCKS
 
 VERSION = 1
 
@@ -21,11 +22,10 @@ class Recipe:
     """`scripts/recipes/full.toml` says what each setting means."""
 
     seed: int = within(0, 2**32 - 1)
-    blocks: int = within(1, 16)
+    blocks: int = within(1, MOST_BLOCKS)
     rounds: int = within(1, 100_000)
     games: dict[int, int] = within(2, 100_000)
     shallow_share: float = within(0, 1)
-    fallible_share: float = within(0, 1)
     exploration: float = within(0, 1)
     td_lambda: float = within(0, 1)
     exact_cells: int = within(0, 24)

@@ -74,9 +74,10 @@ class Run:
         write_whole(self.games_file(number, side, shard), games)
 
     def discard_games(self, number: int) -> None:
-        """Removes the games of a round that has left the window."""
-        for path in self.games.glob(f"round{number}-size*.games"):
-            path.unlink()
+        """Removes the games of this round and those before it, which have left the window."""
+        for path in self.games.iterdir():
+            if (name := GAMES_NAME.fullmatch(path.name)) and int(name[1]) <= number:
+                path.unlink()
 
     def save_candidate(self, weights: bytes) -> None:
         write_whole(self.candidate, weights)
@@ -108,7 +109,8 @@ class Run:
             if stored["version"] != VERSION:
                 raise UserError(f"{self.checkpoint} has format {stored['version']}, and this program reads {VERSION}")
             if (blocks := len(stored["weights"]["overview"])) != self.recipe.blocks:
-                raise UserError(f"{self.checkpoint} has {blocks} blocks, and the recipe {self.recipe.blocks}")
+                cause = f"{self.checkpoint} has {blocks} blocks, and the recipe {self.recipe.blocks}"
+                raise UserError(f"{cause}: name another folder with --run")
             checkpoint = Checkpoint(Optimiser(fresh, device), stored["rounds"], stored["history"])
             checkpoint.optimiser.restore(stored)
         except (RuntimeError, OSError, EOFError, LookupError, TypeError, pickle.UnpicklingError) as error:

@@ -33,7 +33,7 @@ class Learning(unittest.TestCase):
     def perform(self, stage: str, run: str, shard: tuple[int, int] | None = None) -> int:
         """Runs a stage of the toy recipe, cut to two rounds."""
         settings = self.folder / "short.toml"
-        settings.write_text(TOY.read_text().replace("rounds = 4", "rounds = 2").replace("steps = 20", "steps = 2"))
+        settings.write_text(TOY.read_text().replace("rounds = 4", "rounds = 2").replace("steps = 40", "steps = 2"))
         args = argparse.Namespace(stage=stage, recipe=settings, run=self.folder / run, start=None, shard=shard)
         args.minutes, args.incumbent = 10, self.folder / "incumbent.weights"
         return stages.perform(args)
@@ -120,6 +120,9 @@ class Learning(unittest.TestCase):
             path.write_text(text.replace(old, new))
             with self.assertRaisesRegex(UserError, f"bad.toml: .*{cause}"):
                 recipe.load(path)
+
+        with self.assertRaisesRegex(UserError, "empty.weights has 0 blocks"):
+            weights.decode(weights.HEADER.pack(weights.MAGIC, 1, network.CHANNELS, 0) + bytes(4), "empty.weights")
 
         run = Run(self.folder, recipe.load(TOY))
         for data in (b"", b"PTWEIGHT", project.SHIPPED_WEIGHTS.read_bytes()[:-1]):

@@ -12,7 +12,6 @@ from tqdm import trange
 from . import bridge
 from .network import SWITCHED_OFF, Network, Parameters
 from .optimiser import Optimiser
-from .recipe import Recipe
 from .run import Run
 
 LOSSES = ("value", "policy", "fate")

@@ -49,6 +49,8 @@ def decode(data: bytes, path: str = "the file") -> dict[str, Tensor]:
     _, version, channels, blocks = HEADER.unpack_from(data)
     if (version, channels) != (VERSION, network.CHANNELS):
         raise UserError(f"{path} has format {version} and {channels} channels, which are unknown")
+    if not 1 <= blocks <= network.MOST_BLOCKS:
+        raise UserError(f"{path} has {blocks} blocks, and a network has from 1 to {network.MOST_BLOCKS}")
     shapes = network.shapes(blocks)
     lengths = [math.prod(shape[:-1]) * (1 + shape[-1]) for shape in shapes.values()]
     end = HEADER.size + sum(lengths)

@@ -37,7 +37,7 @@ impl Engine {
             return;
         }
         let opponent = match request.opponent {
-            Style::Strong | Style::Fallible(_) => Assumption::Shallow.without_evidence(),
+            Style::Strong => Assumption::Shallow.without_evidence(),
             shallow => shallow,
         };
         let search = Allowance {

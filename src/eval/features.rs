@@ -12,7 +12,7 @@ pub const CELL_FEATURES: usize = 16;
 /// The numbers that describe a cluster.
 pub const CLUSTER_FEATURES: usize = 8;
 /// The numbers that describe the game as a whole.
-pub const CONTEXT_FEATURES: usize = 4 + 2 * SHALLOW_STYLES + 2;
+pub const CONTEXT_FEATURES: usize = 4 + 2 * SHALLOW_STYLES;
 /// The network sees each side's 15 largest clusters. The mover's have the even slots.
 pub const SLOTS: usize = 30;
 /// The kinds of shallow player: those to whom liberties are worth nothing, a little, and much.
@@ -23,8 +23,6 @@ pub const SHALLOW_STYLES: usize = 3;
 pub enum Style {
     /// As well as the bot.
     Strong,
-    /// As the bot, but this percentage of its moves are by the policy alone, without thought.
-    Fallible(u8),
     /// By a short search, with an evaluation of one of the [`SHALLOW_STYLES`].
     Shallow(u8),
 }
@@ -35,13 +33,7 @@ impl Style {
         match self {
             Self::Strong => 0,
             Self::Shallow(kind) => 1 + kind,
-            Self::Fallible(percent) => SHALLOW_STYLES as u8 + percent,
         }
-    }
-
-    /// Whether it is one of the shallow styles.
-    pub fn is_shallow(self) -> bool {
-        matches!(self, Self::Shallow(_))
     }
 }
 
@@ -224,14 +216,9 @@ fn context(board: &Board, styles: [Style; 2]) -> [u8; CONTEXT_FEATURES] {
         fraction(empty, side * side),
         FEATURE_ONE * (empty % 2) as u8,
     ]);
-    let (flags, lapses) = players.split_at_mut(2 * SHALLOW_STYLES);
-    for (side, style) in styles.into_iter().enumerate() {
-        match style {
-            Style::Strong => {}
-            Style::Fallible(percent) => lapses[side] = fraction(percent.into(), 100),
-            Style::Shallow(kind) => {
-                flags[side * SHALLOW_STYLES + usize::from(kind)] = 2 * FEATURE_ONE;
-            }
+    for (flags, style) in players.chunks_mut(SHALLOW_STYLES).zip(styles) {
+        if let Style::Shallow(kind) = style {
+            flags[usize::from(kind)] = 2 * FEATURE_ONE;
         }
     }
     context

@@ -84,7 +84,7 @@ impl Pruning {
 
     /// Whether a mover of this style is expected to make its likely moves, and not its best.
     pub fn takes_mean(&self, mover: Style) -> bool {
-        self.is_on() && self.tunables.expectation == 1 && mover.is_shallow()
+        self.is_on() && self.tunables.expectation == 1 && mover != Style::Strong
     }
 
     /// The depth to search after a shallow player's `reply`, unless it is too unlikely to try.

@@ -34,8 +34,6 @@ const SHALLOW_OPENINGS: f32 = 0.25;
 pub struct Rules {
     /// The part of the games that are against the shallow family.
     pub shallow_share: f32,
-    /// The part of the other games in which one side is fallible.
-    pub fallible_share: f32,
     /// How often a move is any of the candidates, and not the best.
     pub exploration: f32,
     /// The λ of TD(λ).
@@ -48,8 +46,7 @@ pub struct Rules {
 struct Verdict {
     position: Position,
     policy: Vec<(Cell, f32)>,
-    /// The value of the best move, less what lapses cost on average.
-    expected: f32,
+    best: f32,
     played: f32,
 }
 
@@ -72,8 +69,6 @@ impl Game {
         let mut styles = [Style::Strong; 2];
         if let Some(opponent) = &opponent {
             styles[random.below(2)] = Style::Shallow(opponent.style() as u8);
-        } else if random.chance(rules.fallible_share) {
-            styles[random.below(2)] = Style::Fallible(1 + random.below(100) as u8);
         }
         let has_opening = !is_shallow || random.chance(SHALLOW_OPENINGS);
         let opening = random.below(LONGEST_OPENING.min(size.side()) + 1) * usize::from(has_opening);
@@ -144,10 +139,6 @@ impl Game {
         area(self.position.size()) - self.record.moves.len()
     }
 
-    fn mover(&self) -> Style {
-        self.record.styles_for(self.position.to_move())[0]
-    }
-
     fn play(&mut self, cell: Cell) {
         self.position
             .play(cell)
@@ -157,10 +148,8 @@ impl Game {
 
     /// The shallow player's move, if it is its turn.
     fn opponents_move(&mut self) -> Option<Cell> {
-        let opponent = self
-            .opponent
-            .as_ref()
-            .filter(|_| self.mover().is_shallow())?;
+        let [mover, _] = self.record.styles_for(self.position.to_move());
+        let opponent = self.opponent.as_ref().filter(|_| mover != Style::Strong)?;
         let mut rows = [[0; BoardSize::MAX]; 2];
         for (age, cell) in (1..).zip(self.record.moves.iter().rev()) {
             rows[age % 2][cell.row()] |= 1 << cell.col();
@@ -199,38 +188,19 @@ impl Game {
         let policy = self.improved_policy(values);
         let best = (0..policy.len()).max_by(|&a, &b| policy[a].1.total_cmp(&policy[b].1));
         let best = best.expect("there is a candidate");
-        let lapses = match self.mover() {
-            Style::Fallible(percent) => f32::from(percent) / 100.0,
-            _ => 0.0,
-        };
-        let habits = self.habits();
-        let thoughtless: f32 = habits
-            .iter()
-            .zip(values)
-            .map(|(share, value)| share * value)
-            .sum();
         let chosen = if self.random.chance(self.rules.exploration) {
             self.random.below(policy.len())
-        } else if lapses > 0.0 && self.random.chance(lapses) {
-            self.random.weighted(&habits)
         } else {
             best
         };
         self.verdicts.push(Verdict {
             position: self.position,
             policy,
-            expected: values[best] + lapses * (thoughtless - values[best]),
+            best: values[best],
             played: values[chosen],
         });
         self.play(self.candidates[chosen].0);
         chosen
-    }
-
-    /// The probability of each candidate for a mover that goes by the policy alone.
-    fn habits(&self) -> Vec<f32> {
-        let odds = self.candidates.iter().map(|(_, prior)| prior.exp());
-        let total: f32 = odds.clone().sum();
-        odds.map(|odds| odds / total).collect()
     }
 
     fn improved_policy(&self, values: &[f32]) -> Vec<(Cell, f32)> {
@@ -251,7 +221,7 @@ impl Game {
         odds.map(|(cell, odds)| (cell, odds / total)).collect()
     }
 
-    /// Gives each position its λ-return. What chance was thought to cost is given back.
+    /// Gives each position its λ-return. What an exploring move was thought to cost is given back.
     fn write_lessons(&mut self) {
         let most_points = most_points(self.position.size());
         // The solver's values are not those of a game against a shallow player.
@@ -266,7 +236,7 @@ impl Game {
         let end = self.margin(self.position.to_move());
         let first_known = exact.first().copied().unwrap_or(end);
         let returns = estimated.iter().rev().scan(first_known, |next, verdict| {
-            *next = verdict.expected + self.rules.lambda * (-*next - verdict.played);
+            *next = verdict.best + self.rules.lambda * (-*next - verdict.played);
             Some(*next)
         });
         let returns: Vec<_> = returns.collect();

@@ -163,9 +163,8 @@ impl Reader<'_> {
 
     fn style(&mut self) -> Result<Style> {
         let [code] = self.take()?;
-        let shallow = (0..SHALLOW_STYLES as u8).map(Style::Shallow);
-        let mut styles = shallow
-            .chain((1..=100).map(Style::Fallible))
+        let mut styles = (0..SHALLOW_STYLES as u8)
+            .map(Style::Shallow)
             .chain([Style::Strong]);
         let found = styles.find(|style| style.code() == code);
         found.with_context(|| format!("there is no style {code}"))

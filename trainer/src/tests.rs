@@ -12,7 +12,6 @@ use crate::row::{area, input_bytes, most_points};
 
 const RULES: Rules = Rules {
     shallow_share: 0.5,
-    fallible_share: 0.5,
     exploration: 0.1,
     lambda: 0.9,
     exact_cells: 6,
@@ -86,7 +85,6 @@ fn the_end_of_a_self_played_game_has_exact_values() {
 fn with_a_lambda_of_one_every_value_is_the_result() {
     let rules = Rules {
         lambda: 1.0,
-        fallible_share: 0.0,
         exploration: 0.0,
         exact_cells: 0,
         ..RULES
@@ -99,21 +97,6 @@ fn with_a_lambda_of_one_every_value_is_the_result() {
                 (lesson.value() * most_points(size(6))).round() as i32,
                 result
             );
-        }
-    }
-}
-
-#[test]
-fn one_side_of_a_game_is_fallible_as_often_as_the_rules_say() {
-    for (fallible_share, sides) in [(0.0, 0), (1.0, 1)] {
-        let rules = Rules {
-            shallow_share: 0.0,
-            fallible_share,
-            ..RULES
-        };
-        for game in records(&played(size(4), 0..8, rules)) {
-            let is_fallible = |style: &&Style| matches!(style, Style::Fallible(1..=100));
-            assert_eq!(game.styles.iter().filter(is_fallible).count(), sides);
         }
     }
 }
