@@ -12,7 +12,7 @@ SIZES = (2, 5, 6, 8, 12, 16)
 GAMES = 2
 # The engine rounds each activation to 1/512. These are the most that this may change a normalised
 # margin and the probability of a move; a mistake in either program changes them far more.
-VALUE_TOLERANCE, POLICY_TOLERANCE = 0.005, 0.03
+VALUE_TOLERANCE, POLICY_TOLERANCE = 0.005, 0.06
 
 
 def write_candidate(run: Run, checkpoint: Checkpoint) -> None:

@@ -1,8 +1,8 @@
 //! The AVX2 twin of [`Bitboard`].
 //!
 //! SAFETY, for every block here: `Avx2` cannot be named outside `simd`, and `Instructions::run`
-//! hands it out only after `is_supported`. AVX-512 has a check of its own. `Bitboard`
-//! and `__m256i` are both 32 plain bytes.
+//! hands it out only after `is_supported`. AVX-512 has a check of its own.
+//! `Bitboard` and `__m256i` are both 32 plain bytes.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
