@@ -110,4 +110,4 @@ class EmptyCells:
 
 
 def by_tap(matrix: Tensor) -> Tensor:
-    return matrix.unflatten(1, (9, -1)).transpose(0, 1)
+    return torch.unflatten(matrix, 1, (9, -1)).transpose(0, 1)
