@@ -11,6 +11,7 @@ use crate::game::{BoardSize, Cell, Position};
 use crate::judge::Judge;
 use crate::options::Options;
 use crate::search::Request;
+use crate::tunables::Tunables;
 
 /// In place of the opponent's move, this tells the bot to start.
 pub(crate) const START: (i32, i32) = (-1, -1);
@@ -174,7 +175,11 @@ impl Bot {
     }
 
     fn budget(&self) -> Budget {
-        let (Options { nodes, depth, .. }, tunables) = (&self.options, &self.options.tunables);
+        let Options { nodes, depth, .. } = &self.options;
+        let tunables = &Tunables {
+            solver: self.options.tunables.solver * i32::from(!self.prefers_gambles()),
+            ..self.options.tunables.clone()
+        };
         if nodes.is_none() && depth.is_none() {
             return self.clock.budget(&self.position, tunables);
         }
@@ -184,6 +189,13 @@ impl Bot {
             ..Allowance::UNLIMITED
         };
         Budget::fixed(total, *depth, &self.position, tunables)
+    }
+
+    /// The solver expects best answers, so it passes over gambles that a shallow opponent rewards.
+    fn prefers_gambles(&self) -> bool {
+        self.judge.verdict() != Style::Strong
+            && self.position.size().is_small()
+            && self.position.empty_count() > self.options.tunables.shallow_reach as usize
     }
 }
 
@@ -269,6 +281,24 @@ mod tests {
             bot.answer().unwrap()
         };
         assert!((0..30).any(|seed| answer(seed, 0) != answer(seed, 1)));
+    }
+
+    #[test]
+    fn on_a_small_board_a_shallow_opponent_delays_the_solver() {
+        use crate::options::Assumption::{Shallow, Strong};
+        for (assume, side, empty, solves) in [
+            (Strong, 6, 16, true),
+            (Shallow, 6, 16, false),
+            (Shallow, 8, 9, false),
+            (Shallow, 8, 8, true),
+            (Shallow, 10, 16, true),
+        ] {
+            let mut options = Options::for_tests();
+            options.assume = assume;
+            let mut bot = Bot::new(&options, side).unwrap();
+            bot.position = crate::game::SplitMix::new(1).position(side as usize, empty);
+            assert_eq!(bot.budget().solver.is_some(), solves, "{side}, {empty}");
+        }
     }
 
     #[test]

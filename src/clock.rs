@@ -15,8 +15,6 @@ const LEAST_SLACK: Duration = Duration::from_millis(30);
 const PIPE_DELAY: Duration = Duration::from_micros(250);
 /// In a game only the log has a use for the rest of a proved line.
 const LOGGED_LINE_NODES: u64 = 4;
-/// The largest side for which `endgame_time_small` holds.
-const SMALL_BOARD: usize = 8;
 
 /// The bot's account of one game.
 pub struct Clock {
@@ -56,8 +54,7 @@ impl Clock {
         let left = self
             .planned()
             .saturating_sub(self.used.saturating_add(pipes));
-        let is_small = position.size().side() <= SMALL_BOARD;
-        let endgame_percent = if is_small {
+        let endgame_percent = if position.size().is_small() {
             tunables.endgame_time_small
         } else {
             tunables.endgame_time

@@ -119,6 +119,8 @@ tunables! {
     solver_reach_per_row = 60 in 0..=150;
     /// Further empty cells for each doubling of its positions, in hundredths
     solver_reach_per_doubling = 100 in 50..=200;
+    /// The most empty cells with which the solver is used against a shallow opponent, up to 8×8
+    shallow_reach = 8 in 0..=256;
 
     // The judge of the opponent's style. A bit of evidence doubles the odds.
     /// The part of any player's moves that is taken to be random, in thousandths

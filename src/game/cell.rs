@@ -37,6 +37,11 @@ impl BoardSize {
         self.side().pow(2).div_ceil(2)
     }
 
+    /// Whether the solver can take over much of a game.
+    pub(crate) fn is_small(self) -> bool {
+        self.side() <= 8
+    }
+
     pub(crate) fn contains(self, cell: Cell) -> bool {
         cell.row() < self.side() && cell.col() < self.side()
     }
