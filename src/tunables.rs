@@ -105,24 +105,26 @@ tunables! {
     history_rate = 40 in 1..=200;
 
     // Planner.
-    /// The bot's moves that a plan with chance looks ahead for each doubling of its nodes, in hundredths
-    plan_horizon = 130 in 10..=400;
-    /// The same on boards up to 8×8
-    plan_horizon_small = 80 in 10..=400;
-    /// The regret that makes a line matter half as much, in thousandths of a stone
+    /// The regret that makes a line of the beam matter half as much, in thousandths of a stone
     plan_regret = 100 in 5..=2000;
-    /// Halvings of a move's priority for each halving of its probability, in hundredths
+    /// Halvings of a move's priority in the beam for each halving of its probability, in hundredths
     plan_policy = 180 in 0..=800;
     /// Halvings of a line's priority for each doubling of its rank among lines alike, in hundredths
     plan_crowding = 200 in 0..=1000;
-    /// The part of its siblings' gain that an answer which is not followed up is credited with, in percent
-    plan_trust = 100 in 0..=100;
-    /// The same on boards up to 8×8
-    plan_trust_small = 60 in 0..=100;
-    /// The most answers to a move that are listed
-    plan_answers = 10 in 1..=16;
-    /// The same on boards up to 8×8
-    plan_answers_small = 4 in 1..=16;
+    /// How much the tree explores, in hundredths of a stone
+    plan_exploration = 150 in 10..=2000;
+    /// The temperature of the policy in the tree, in hundredths
+    plan_temperature = 220 in 50..=500;
+    /// What twice the visits are taken to add to any move's value, in hundredths of a stone
+    plan_drift = 15 in 0..=200;
+    /// The regret that halves a move's part in the value of its position, in hundredths of a stone
+    plan_softness = 30 in 5..=1000;
+    /// What twice the visits are worth when the move is chosen, in thousandths of a stone
+    plan_caution = 30 in 0..=1000;
+    /// How much less urgent each answer that is followed up makes the next, in hundredths
+    plan_narrowing = 20 in 0..=400;
+    /// The part of planning's gain that survives a miss, in percent
+    plan_trust = 80 in 0..=100;
     /// The most replicas that are asked for an answer
     plan_replicas = 4 in 1..=7;
 

@@ -3,6 +3,9 @@
 use pseudotonga::{Analyser, BoardSize, Bot, Cell, Colour, Limits, Options, Position, Ties};
 use shallow::Player;
 
+/// One game's margin strays by about 0.1.
+const GAMES: u64 = 24;
+
 fn options(assume: &str, nodes: u64) -> Options {
     let mut options = Options::default();
     (options.assume, options.nodes) = (assume.parse().unwrap(), Some(nodes));
@@ -40,10 +43,10 @@ fn margin(options: &Options, server: &Player, seed: u64) -> f64 {
 }
 
 fn mean_margin(options: &Options, server: &Player) -> f64 {
-    (0..6)
+    (0..GAMES)
         .map(|seed| margin(options, server, seed))
         .sum::<f64>()
-        / 6.0
+        / GAMES as f64
 }
 
 #[test]

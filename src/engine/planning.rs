@@ -1,4 +1,4 @@
-//! How far to plan, when to plan again, and the best complete plan so far.
+//! How to plan, when to plan again, and the best complete plan so far.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use super::{Allowance, Analysis, Line, Stopwatch};
 use crate::game::{Bitboard, Position};
 use crate::opponent::{Forecast, Order};
 use crate::options::Options;
-use crate::plan::{Plan, Planner, Request, Shape};
+use crate::plan::{Method, Plan, Planner, Request};
 use crate::tunables::Tunables;
 
 /// With fewer nodes than this for a move, the policy's advice is all that there is time for.
@@ -91,7 +91,6 @@ impl Kept {
 pub struct Planning {
     planner: Planner,
     kept: Option<Kept>,
-    tunables: Tunables,
 }
 
 impl Planning {
@@ -99,7 +98,6 @@ impl Planning {
         Self {
             planner: Planner::new(options, bytes),
             kept: None,
-            tunables: options.tunables.clone(),
         }
     }
 
@@ -122,7 +120,7 @@ impl Planning {
             position,
             moves: position.empty(),
             forecast,
-            horizon: moves_left,
+            method: Method::Beam,
         };
         let kept = self
             .kept
@@ -132,9 +130,8 @@ impl Planning {
         let can_finish =
             kept.is_some() || budget.nodes(budget.whole) >= LEAST_NODES_A_LAYER * moves_left as u64;
         let Some(opponent) = forecast.certainty().filter(|_| can_finish) else {
-            let shape = Shape::of(position.size(), &self.tunables);
-            let horizon = shape.horizon(budget.nodes(budget.step));
-            let plan = self.run(Request { horizon, ..request }, budget.step, elapsed);
+            let method = Method::Tree;
+            let plan = self.run(Request { method, ..request }, budget.step, elapsed);
             return analysis(plan.nodes, [&plan]);
         };
 
@@ -181,7 +178,7 @@ impl Planning {
         on_round: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
         let lines = lines.min(position.empty_count());
-        let shape = Shape::of(position.size(), &self.tunables);
+        let method = forecast.certainty().map_or(Method::Tree, |_| Method::Beam);
         let (mut best, mut nodes, mut last_round): (Vec<Plan>, u64, u64) = (Vec::new(), 0, 0);
         for doublings in 0.. {
             let (before, mut moves, mut round) = (nodes, position.empty(), Vec::new());
@@ -195,15 +192,12 @@ impl Planning {
                     nodes: ((2 * position.empty_count() as u64) << doublings)
                         .min((total.nodes - nodes) / u64::from(shares)),
                 };
-                let horizon = forecast
-                    .certainty()
-                    .map_or(shape.horizon(allowance.nodes), |_| usize::MAX);
                 let plan = self.run(
                     Request {
                         position,
                         moves,
                         forecast,
-                        horizon,
+                        method,
                     },
                     allowance,
                     elapsed,

@@ -4,21 +4,24 @@ use std::sync::Arc;
 
 use super::hypothesis::Hypothesis;
 use super::{Order, Replica};
+use crate::eval::shape::SHALLOW_STYLES;
 use crate::eval::Style;
 use crate::game::{Bitboard, Bits, BoardSize, Cell};
 
 /// The most suspects.
 const SUSPECTS: usize = 7;
-/// A suspect with lower odds than this is not asked for its moves.
+/// A suspect with lower odds than this is not asked for its moves, unless it is the likeliest.
 const LEAST_ODDS: f32 = 0.04;
 /// A suspect this likely to make the next move is taken to make them all.
 const CERTAINTY: f32 = 0.9;
 /// The most misses that such a suspect may be expected to make, for each move.
 const CERTAIN_MISSES: f32 = 0.02;
-/// The probability with which a player that misses is taken to play any one likely move.
+/// The most probability with which a player that misses is taken to play any one likely move.
 const CHANCE_IF_MISSED: f32 = 0.15;
 /// The replicas that are left out are taken to differ from the suspects on this part of their moves.
 const DISSENT: f64 = 0.25;
+/// The most of the suspects' weight that may care less for liberties than the chosen style.
+const OVERRATED: f64 = 0.1;
 
 /// A replica with a rule for ties.
 #[derive(Clone)]
@@ -46,6 +49,7 @@ pub struct Answers {
 pub struct Forecast {
     suspects: Vec<Suspect>,
     pub odds: Odds,
+    style: Style,
 }
 
 impl Forecast {
@@ -101,6 +105,7 @@ impl Forecast {
         }
         odds.0[SUSPECTS] = unknown as f32;
         Self {
+            style: safest_style(&found, listed),
             suspects: found.into_iter().map(|entry| entry.1).collect(),
             odds,
         }
@@ -111,6 +116,7 @@ impl Forecast {
         let mut odds = Odds::default();
         odds.0[0] = 1.0;
         Self {
+            style: replica.network_style(),
             suspects: vec![Suspect {
                 number,
                 replica,
@@ -128,8 +134,9 @@ impl Forecast {
             .then_some((leader.number, leader.order))
     }
 
+    /// How the network is told that the opponent plays.
     pub fn style(&self) -> Style {
-        self.suspects[0].replica.network_style()
+        self.style
     }
 
     /// Asks the suspects that matter at these `odds` for their best moves.
@@ -140,8 +147,9 @@ impl Forecast {
         mut best_moves: impl FnMut(&Suspect) -> Bitboard,
     ) -> Answers {
         let (mut moves, mut hits) = ([Bitboard::EMPTY; SUSPECTS], [0.0; SUSPECTS]);
+        let lead = odds.0[..SUSPECTS].iter().copied().fold(0.0, f32::max);
         for (index, suspect) in self.suspects.iter().enumerate() {
-            if odds.0[index] < LEAST_ODDS {
+            if odds.0[index] < LEAST_ODDS.min(lead) {
                 odds.0[index] = 0.0;
                 continue;
             }
@@ -158,12 +166,29 @@ impl Forecast {
     /// The odds once `cell` has been played.
     pub fn odds_after(&self, answers: &Answers, cell: Cell) -> Odds {
         let mut odds = answers.odds;
+        // Or a move among many ties would count against the suspects that foresaw it.
+        let if_missed = CHANCE_IF_MISSED.min(1.0 / answers.cells().count() as f32);
         for (index, suspect) in self.suspects.iter().enumerate() {
-            odds.0[index] *= answers.hit(index, cell) + suspect.miss * CHANCE_IF_MISSED;
+            odds.0[index] *= answers.hit(index, cell) + suspect.miss * if_missed;
         }
-        odds.0[SUSPECTS] *= CHANCE_IF_MISSED;
+        odds.0[SUSPECTS] *= if_missed;
         odds.normalised()
     }
+}
+
+/// A low quantile of the care for liberties among suspects whose weights add up to `total`. To count
+/// on a greed for liberties that is not there costs more than to overlook one.
+fn safest_style(suspects: &[(f64, Suspect)], total: f64) -> Style {
+    let mut weight = 0.0;
+    let mut styles = (0..SHALLOW_STYLES as u8).map(Style::Shallow);
+    let safest = styles.find(|&style| {
+        let alike = suspects
+            .iter()
+            .filter(|entry| entry.1.replica.network_style() == style);
+        weight += alike.map(|entry| entry.0).sum::<f64>();
+        weight > OVERRATED * total
+    });
+    safest.unwrap_or(suspects[0].1.replica.network_style())
 }
 
 impl Odds {

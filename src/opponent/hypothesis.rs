@@ -11,7 +11,7 @@ use crate::simd::Instructions;
 /// How often a player may leave its replica's moves: if it is that replica, is close, or is of its kind.
 const MISS_RATES: [f64; 3] = [0.002, 0.06, 0.25];
 /// What is left for the alternatives to something that the user has named.
-const DOUBT: f64 = 0.01;
+pub const DOUBT: f64 = 0.01;
 
 /// A move that the opponent chose.
 pub struct Observation {
@@ -51,6 +51,8 @@ impl Hypothesis {
             if is_named == Some(true) {
                 fidelity = [1.0 - DOUBT, DOUBT / 2.0, DOUBT / 2.0];
             }
+            // Who names the wrong server knows nothing of the right one's ties.
+            let ties = ties.filter(|_| is_named != Some(false));
             let mut weights = [fidelity; Order::COUNT];
             for (order, weights) in Order::all().zip(&mut weights) {
                 let share = favour(order.prior(), ties.map(|ties| order == Order::of(ties)));

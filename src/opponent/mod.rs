@@ -16,7 +16,7 @@ mod tests;
 mod worth;
 
 pub use belief::Belief;
-pub use forecast::{Forecast, Odds, Suspect};
+pub use forecast::{Answers, Forecast, Odds, Suspect};
 pub use order::Order;
 pub use replica::Replica;
 pub use styles::usual_style;

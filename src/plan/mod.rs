@@ -1,25 +1,22 @@
-//! The best line against an opponent whose answers can be computed: a beam search with chance nodes.
-//! `docs/planner.md` describes it.
+//! The best line against an opponent whose answers can be computed: a beam to the last cell if they
+//! are certain, and a tree with chance nodes if not. `docs/planner.md` describes them.
 
 mod beam;
-mod graph;
+mod job;
 mod oracle;
-mod pass;
-mod shape;
 #[cfg(test)]
 mod tests;
+mod tree;
 
-use beam::Layer;
-use graph::Graph;
+use beam::Beam;
+use job::Job;
 use oracle::Oracle;
-use pass::Pass;
-pub use shape::Shape;
+use tree::Tree;
 
 use crate::game::{Bitboard, Cell, Position};
 use crate::memory;
 use crate::opponent::Forecast;
 use crate::options::Options;
-use crate::tunables::Tunables;
 
 /// Room for a narrow plan of the longest game.
 const LEAST_BYTES: usize = 1 << 19;
@@ -31,8 +28,15 @@ pub struct Request<'a> {
     /// The first moves to choose from, of which there is one at least.
     pub moves: Bitboard,
     pub forecast: &'a Forecast,
-    /// How many of the bot's moves to look ahead.
-    pub horizon: usize,
+    pub method: Method,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// To the last cell. It is for a forecast that is certain.
+    Beam,
+    /// As far as the budget reaches.
+    Tree,
 }
 
 /// A line of play, and where it is expected to lead.
@@ -42,7 +46,7 @@ pub struct Plan {
     pub moves: Vec<Cell>,
     /// The expected final margin, in points.
     pub margin: f32,
-    /// Whether every answer is known, and the moves fill the board, so that the margin is the result.
+    /// Whether it is a beam's and fills the board, so that the margin is the result.
     pub is_complete: bool,
     /// Whether no move that it considers was left untried, so that more time would change nothing.
     pub is_exhaustive: bool,
@@ -55,39 +59,25 @@ pub type Spent<'a> = &'a dyn Fn(u64) -> f32;
 /// The caches that outlast one plan, and all the memory that a plan needs.
 pub struct Planner {
     oracle: Oracle,
-    graph: Graph,
-    layers: [Layer; 2],
-    /// The most tips in a layer.
-    width: usize,
-    tunables: Tunables,
+    beam: Beam,
+    tree: Tree,
 }
 
 impl Planner {
     pub fn new(options: &Options, bytes: usize) -> Self {
-        let eighth = memory::granted(bytes).max(LEAST_BYTES) / 8;
-        let width = (3 * eighth / 2 / Layer::BYTES_PER_TIP).max(Cell::COUNT);
+        let quarter = memory::granted(bytes).max(LEAST_BYTES) / 4;
         Self {
-            oracle: Oracle::new(options, 2 * eighth),
-            graph: Graph::new(3 * eighth),
-            layers: [(); 2].map(|()| Layer::with_capacity(width)),
-            width,
-            tunables: options.tunables.clone(),
+            oracle: Oracle::new(options, quarter),
+            beam: Beam::new(&options.tunables, 2 * quarter),
+            tree: Tree::new(&options.tunables, quarter),
         }
     }
 
-    /// Shares the budget evenly among the layers up to the horizon. Should it run out before them,
-    /// the plan is shorter.
     pub fn plan(&mut self, request: Request, spent: Spent) -> Plan {
-        let pass = Pass {
-            first_node: self.oracle.nodes(),
-            oracle: &mut self.oracle,
-            graph: &mut self.graph,
-            tunables: &self.tunables,
-            shape: Shape::of(request.position.size(), &self.tunables),
-            width: self.width,
-            forecast: request.forecast,
-            spent,
-        };
-        pass.run(request, &mut self.layers)
+        let mut job = Job::new(request, &mut self.oracle, spent);
+        match request.method {
+            Method::Beam => self.beam.plan(&mut job),
+            Method::Tree => self.tree.plan(&mut job),
+        }
     }
 }

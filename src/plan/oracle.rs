@@ -52,6 +52,11 @@ impl Oracle {
         self.work / HITS_PER_NODE
     }
 
+    /// Counts a walk through what is already known, so that a budget of nodes always runs out.
+    pub fn count_walk(&mut self) {
+        self.work += 1;
+    }
+
     /// Evaluates a position that has an empty cell.
     pub fn evaluate(&mut self, position: &Position, styles: [Style; 2]) -> Evaluation {
         let key = key(

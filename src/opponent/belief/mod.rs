@@ -7,7 +7,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::forecast::Forecast;
-use super::hypothesis::{Hypothesis, Observation};
+use super::hypothesis::{Hypothesis, Observation, DOUBT};
 use super::styles::Styles;
 use super::Order;
 use crate::eval::Style;
@@ -40,7 +40,9 @@ impl Belief {
         let usual = f64::from(tunables.server_prior) / 100.0;
         let (share, server, ties) = match options.assume {
             Assumption::Auto | Assumption::Shallow => (usual, None, None),
-            Assumption::Server { server, ties } => (0.99, server, ties),
+            Assumption::Server { server: None, ties } => (1.0 - DOUBT, None, ties),
+            // If the named server is refuted, the usual belief is what is left.
+            Assumption::Server { server, ties } => (1.0 - DOUBT * (1.0 - usual), server, ties),
             Assumption::Strong => (0.0, None, None),
         };
         let hypotheses = if share > 0.0 {

@@ -129,6 +129,17 @@ fn a_wrong_assumption_gives_way_to_the_truth() {
 }
 
 #[test]
+fn the_doubt_about_a_named_server_is_shared_out_as_if_none_were_named() {
+    let odds = |assume| {
+        let belief = Game::new(assume).belief;
+        let liberties = &belief.hypotheses[0];
+        assert_eq!(liberties.design, Design::Server(Server::Liberties));
+        liberties.weight_and_misses(Order::RANDOM).0 / belief.styles.total()
+    };
+    assert!((odds("squares:last") / odds("auto") - 1.0).abs() < 0.1);
+}
+
+#[test]
 fn a_near_miss_is_planned_against_but_not_trusted() {
     let server = Replica::of_server(Server::Liberties);
     let near = Replica::three_plies(Worth::blind(|area| area));
@@ -164,4 +175,27 @@ fn a_strong_player_is_not_planned_against() {
         });
     }
     assert!(game.belief.forecast().is_none(), "{}", game.belief);
+}
+
+#[test]
+fn a_greed_for_liberties_is_counted_on_only_once_it_is_named_or_shown() {
+    let style = |game: &mut Game| game.belief.forecast().unwrap().style();
+    assert_eq!(style(&mut Game::new("liberties")), Style::Shallow(2));
+    let mut game = Game::new("server");
+    assert_eq!(style(&mut game), Style::Shallow(0));
+    game.play(&Replica::of_server(Server::Liberties), order("first"), 15);
+    assert_eq!(style(&mut game), Style::Shallow(2));
+}
+
+#[test]
+fn a_forecast_has_an_answer_however_many_it_has_missed() {
+    let mut game = Game::new("squares:random");
+    let forecast = game.belief.forecast().unwrap();
+    let (size, mut odds) = (game.position.size(), forecast.odds);
+    let [foreseen, played] = [0, 1].map(Cell::from_index);
+    for _ in 0..20 {
+        let answers = forecast.answers(odds, size, |_| Bitboard::of(foreseen));
+        assert!(answers.probability(foreseen) > 0.0);
+        odds = forecast.odds_after(&answers, played);
+    }
 }

@@ -1,28 +1,26 @@
 //! One layer of the beam: its positions, and the order in which their moves are tried.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BinaryHeap, HashMap, HashSet};
 
-use super::graph::Graph;
-use crate::eval::{log2, Favourite, FAVOURITES};
+use crate::eval::{log2, Favourite};
 use crate::game::{Bits, Cell, Position};
-use crate::opponent::Odds;
+use crate::plan::job::Appraisal;
 use crate::tunables::Tunables;
 
-/// A state of the newest layer, with what it takes to go on from there.
+/// A position of the newest layer.
 pub struct Tip {
-    pub state: u32,
+    /// The last step of the line that leads here.
+    pub step: u32,
     pub position: Position,
-    pub odds: Odds,
-    /// The moves to try, best first.
-    pub moves: [Favourite; FAVOURITES],
+    pub appraisal: Appraisal,
 }
 
 #[derive(Default)]
 pub struct Layer {
     pub tips: Vec<Tip>,
-    /// The state of each position's key, so that transpositions meet.
-    pub states: HashMap<u64, u32>,
+    /// The positions' keys, so that a transposition is followed only once.
+    pub keys: HashSet<u64>,
 }
 
 impl Layer {
@@ -38,11 +36,11 @@ impl Layer {
 
     pub fn clear(&mut self) {
         self.tips.clear();
-        self.states.clear();
+        self.keys.clear();
     }
 }
 
-/// The untried moves of a layer, by the weight of the state and the policy's opinion of the move.
+/// The untried moves of a layer, by the margin of the position and the policy's opinion of the move.
 pub struct Candidates<'a> {
     tips: &'a [Tip],
     /// What a step of surprisal costs.
@@ -55,30 +53,35 @@ pub struct Candidates<'a> {
 const BIT: f32 = 4096.0;
 
 impl<'a> Candidates<'a> {
-    pub fn new(tips: &'a [Tip], graph: &Graph, tunables: &Tunables) -> Self {
+    pub fn new(tips: &'a [Tip], stone: f32, tunables: &Tunables) -> Self {
+        let points_per_bit = stone * tunables.plan_regret as f32 / 1000.0;
         let bits = |hundredths: i32| BIT * hundredths as f32 / 100.0;
         let caution = bits(tunables.plan_policy) / f32::from(Favourite::HALVING);
         let entry = |(index, rank): (u32, u32)| {
             let tip = &tips[index as usize];
-            let priority = BIT * graph.weight(tip.state)
+            let priority = BIT * tip.appraisal.margin / points_per_bit
                 - bits(tunables.plan_crowding) * log2(rank as f32)
-                - caution * f32::from(tip.moves[0].surprisal);
-            (tip.moves[0] != Favourite::NONE).then_some((priority as i32, Reverse(index), 0))
+                - caution * f32::from(tip.appraisal.moves[0].surprisal);
+            (tip.appraisal.moves[0] != Favourite::NONE).then_some((
+                priority as i32,
+                Reverse(index),
+                0,
+            ))
         };
         Self {
             tips,
             caution,
-            queue: ranks_among_alike(tips, graph).filter_map(entry).collect(),
+            queue: ranks_among_alike(tips).filter_map(entry).collect(),
         }
     }
 }
 
 /// Each tip's index, and its rank from 1 among those that leave the opponent the same liberties.
 /// Such tips tend to have one future, and would crowd every other idea out of the beam.
-fn ranks_among_alike<'a>(tips: &'a [Tip], graph: &Graph) -> impl Iterator<Item = (u32, u32)> + 'a {
+fn ranks_among_alike(tips: &[Tip]) -> impl Iterator<Item = (u32, u32)> + '_ {
     let mut ranked: Vec<u32> = (0..tips.len() as u32).collect();
-    let weight = |&index: &u32| graph.weight(tips[index as usize].state);
-    ranked.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+    let margin = |&index: &u32| tips[index as usize].appraisal.margin;
+    ranked.sort_by(|a, b| margin(b).total_cmp(&margin(a)));
     let mut counts = HashMap::new();
     ranked.into_iter().map(move |index| {
         let position = &tips[index as usize].position;
@@ -95,8 +98,9 @@ impl<'a> Iterator for Candidates<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let (priority, Reverse(index), place) = self.queue.pop()?;
         let tip = &self.tips[index as usize];
-        let taken = tip.moves[usize::from(place)];
+        let taken = tip.appraisal.moves[usize::from(place)];
         if let Some(next) = tip
+            .appraisal
             .moves
             .get(usize::from(place) + 1)
             .filter(|&&next| next != Favourite::NONE)

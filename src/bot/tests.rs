@@ -1,0 +1,173 @@
+use super::*;
+use crate::opponent::Replica;
+use crate::options::Server;
+use crate::random::SplitMix;
+use crate::simd::Instructions;
+
+fn bot(options: &Options, side: i32) -> Bot {
+    Bot::new(options, board_size(side).unwrap()).unwrap()
+}
+
+/// A stopwatch that gains `tick` whenever it is read.
+fn fake_stopwatch(tick: Duration) -> impl Fn() -> Duration {
+    let readings = std::cell::Cell::new(0);
+    move || tick * readings.replace(readings.get() + 1)
+}
+
+#[test]
+fn a_game_by_a_fake_clock_takes_most_of_its_time_and_no_more() {
+    const TICK: Duration = Duration::from_millis(5);
+    let mut bot = bot(&Options::for_tests(), 10);
+    let mut used = Duration::ZERO;
+    while bot.position.empty_count() > 0 {
+        let stopwatch = fake_stopwatch(TICK);
+        bot.answer_by(&stopwatch);
+        used += stopwatch() - TICK;
+        bot.place(bot.position.empty().first());
+    }
+    assert!((18_500..=19_400).contains(&used.as_millis()), "{used:?}");
+}
+
+#[test]
+fn a_planned_game_takes_most_of_its_time_and_no_more() {
+    const TICK: Duration = Duration::from_millis(2);
+    let server = Replica::of_server(Server::Liberties);
+    for (assume, draws_ties) in [("auto", false), ("liberties:first", false), ("auto", true)] {
+        let mut options = Options::for_tests();
+        options.assume = assume.parse().unwrap();
+        let (mut bot, mut used, mut random) = (bot(&options, 10), Duration::ZERO, SplitMix::new(1));
+        while bot.position.empty_count() > 0 {
+            let stopwatch = fake_stopwatch(TICK);
+            bot.answer_by(&stopwatch);
+            used += stopwatch() - TICK;
+            let best = Vec::from_iter(server.best_moves(&bot.position, Instructions::Native));
+            bot.hear(
+                best[if draws_ties {
+                    random.below(best.len())
+                } else {
+                    0
+                }],
+            );
+        }
+        assert!(
+            (18_000..=19_400).contains(&used.as_millis()),
+            "{assume} {used:?}"
+        );
+    }
+}
+
+#[test]
+fn judging_the_opponent_keeps_to_the_clock_however_slow_the_machine() {
+    let mut bot = bot(&Options::for_tests(), 16);
+    bot.position = SplitMix::new(1).position(16, 200);
+    bot.hear(bot.position.empty().first());
+    let budget = bot.plan_budget();
+    let allowed = budget.for_belief(&bot.options.tunables).time;
+    assert_eq!(bot.weigh_last_move(budget, &fake_stopwatch(allowed)), 1);
+}
+
+#[test]
+fn with_the_time_gone_it_answers_at_its_first_look_at_the_clock() {
+    let mut bot = bot(&Options::for_tests(), 16);
+    bot.set_clock(Duration::from_secs(1), Duration::from_secs(2));
+    while bot.position.empty_count() > 0 {
+        let stopwatch = fake_stopwatch(Duration::from_millis(1));
+        bot.answer_by(&stopwatch);
+        // The search, the solver, the log and the account may each read it.
+        assert!(stopwatch() <= Duration::from_millis(5));
+    }
+}
+
+#[test]
+fn a_wrong_assumption_is_refuted_however_few_the_nodes() {
+    let mut options = Options::for_tests();
+    (options.nodes, options.assume) = (Some(1), "liberties:last".parse().unwrap());
+    let mut bot = bot(&options, 8);
+    for _ in 0..12 {
+        bot.answer();
+        bot.hear(bot.position.empty().first());
+    }
+    let belief = bot.belief.to_string();
+    assert!(!belief.starts_with("liberties"), "{belief}");
+}
+
+#[test]
+fn a_given_position_is_no_contest_game_unless_it_is_the_first_move() {
+    for (position, plans) in [
+        ("B.../..../..../....", true),
+        ("B.../.W../..../....", false),
+    ] {
+        let start = Bot::init_from(&Options::for_tests(), &position.parse().unwrap());
+        assert_eq!(start.unwrap().0.belief.forecast().is_some(), plans);
+    }
+}
+
+#[test]
+fn only_a_move_that_the_opponent_chose_is_evidence() {
+    let mut bot = bot(&Options::for_tests(), 6);
+    bot.place(Cell::from_index(0));
+    assert_eq!(bot.unweighed, None);
+    let before = bot.position;
+    bot.hear(Cell::new(1, 2).unwrap());
+    assert_eq!(bot.unweighed, Cell::new(1, 2).map(|cell| (before, cell)));
+}
+
+#[test]
+fn on_a_small_board_a_shallow_opponent_delays_the_solver() {
+    use crate::options::Assumption::{Shallow, Strong};
+    for (assume, side, empty, solves) in [
+        (Strong, 6, 16, true),
+        (Shallow, 6, 16, false),
+        (Shallow, 8, 9, false),
+        (Shallow, 8, 8, true),
+        (Shallow, 10, 16, true),
+    ] {
+        let mut options = Options::for_tests();
+        options.assume = assume;
+        let mut bot = bot(&options, side);
+        bot.position = SplitMix::new(1).position(side as usize, empty);
+        assert_eq!(
+            bot.budget(crate::opponent::usual_style(assume))
+                .solver
+                .is_some(),
+            solves,
+            "{side}, {empty}"
+        );
+    }
+}
+
+#[test]
+fn a_bad_move_is_refused_and_the_game_goes_on() {
+    assert_eq!(Bot::init(1, -1, -1).err(), Some(Error::Size(1)));
+    assert_eq!(Bot::init(-6, -1, -1).err(), Some(Error::Size(-6)));
+    assert_eq!(Bot::init(6, -1, 0).err(), Some(Error::OffBoard(-1, 0)));
+
+    let (mut bot, _) = Bot::init(2, 0, 0).unwrap();
+    assert_eq!(bot.reply(0, 0), Err(Error::Taken(0, 0)));
+    for (row, col) in [(2, 0), (0, 16), (-1, -1), (i32::MIN, i32::MAX)] {
+        assert_eq!(bot.reply(row, col), Err(Error::OffBoard(row, col)));
+    }
+    let free = bot.position.empty_cells().next().unwrap();
+    bot.reply(free.row() as i32, free.col() as i32).unwrap();
+    assert_eq!(bot.position.empty_count(), 0);
+}
+
+#[test]
+fn a_bot_starts_from_a_position_and_plays_on() {
+    let start = |text: &str| Bot::init_from(&Options::for_tests(), &text.parse().unwrap());
+    let (mut bot, first) = start("BW./BW./BW.").unwrap();
+    assert_eq!(first, (1, 2));
+    assert_eq!(bot.reply(0, 2), Ok((2, 2)));
+    assert_eq!(start("BW/WB").err(), Some(Error::GameOver));
+}
+
+#[test]
+fn a_move_that_fills_the_board_has_no_reply() {
+    let (mut bot, _) = Bot::init(2, -1, -1).unwrap();
+    let mut reply = || {
+        let free = bot.position.empty_cells().next().unwrap();
+        bot.reply(free.row() as i32, free.col() as i32)
+    };
+    assert!(reply().is_ok());
+    assert_eq!(reply(), Err(Error::GameOver));
+}
