@@ -3,6 +3,7 @@
 mod budget;
 mod clock;
 mod exact;
+mod guard;
 mod lag;
 mod planning;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 pub use budget::{Allowance, Budget};
 pub use clock::Clock;
+use guard::Choice;
 pub use planning::PlanBudget;
 use planning::Planning;
 
@@ -117,16 +119,19 @@ impl Engine {
             self.solver.resize_table(for_haste);
             Planning::new(&self.options, bytes - for_haste)
         });
-        match on_depth {
-            None => planning.play(position, &forecast, allowed, elapsed),
-            Some(on_round) => planning.analyse(
-                (position, request.lines),
-                &forecast,
-                allowed.whole,
-                elapsed,
-                on_round,
-            ),
+        if let Some(on_round) = on_depth {
+            let wanted = (position, request.lines);
+            return planning.analyse(wanted, &forecast, allowed.whole, elapsed, on_round);
         }
+        let (solver, tunables) = (&mut self.solver, &self.options.tunables);
+        let choice = match forecast.certainty() {
+            Some(_) => Choice::free(&position),
+            None => Choice::guarded(&position, solver, allowed.step, tunables, elapsed),
+        };
+        let allowed = allowed.after(choice.nodes);
+        let mut analysis = planning.play(position, choice.moves, &forecast, allowed, elapsed);
+        analysis.nodes += choice.nodes;
+        analysis
     }
 
     /// Searches, and then solves if the budget says so. `on_depth`, if given, sees each iteration.

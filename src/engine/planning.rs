@@ -37,6 +37,12 @@ impl PlanBudget {
         }
     }
 
+    /// What is left once `nodes` of the step have gone on something else.
+    pub fn after(mut self, nodes: u64) -> Self {
+        self.step.nodes = self.step.nodes.saturating_sub(nodes);
+        self
+    }
+
     /// What finding out who is playing may spend.
     pub fn for_belief(&self, tunables: &Tunables) -> Allowance {
         let part = tunables.belief_time as u32;
@@ -107,10 +113,11 @@ impl Planning {
         moves.is_some()
     }
 
-    /// The move of a game. Against a known opponent, the margin never falls from one to the next.
+    /// The move of a game, out of `moves`. Against a known opponent the margin never falls.
     pub fn play(
         &mut self,
         position: Position,
+        moves: Bitboard,
         forecast: &Forecast,
         budget: PlanBudget,
         elapsed: Stopwatch,
@@ -118,7 +125,7 @@ impl Planning {
         let moves_left = position.empty_count().div_ceil(2);
         let request = Request {
             position,
-            moves: position.empty(),
+            moves,
             forecast,
             method: Method::Beam,
         };
@@ -289,7 +296,9 @@ mod tests {
             ..Allowance::UNLIMITED
         };
         let budget = PlanBudget::fixed(total, Duration::from_micros(20));
-        let analysis = planning.play(position, &forecast, budget, &|| Duration::ZERO);
+        let analysis = planning.play(position, position.empty(), &forecast, budget, &|| {
+            Duration::ZERO
+        });
         analysis.lines[0].clone()
     }
 

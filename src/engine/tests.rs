@@ -158,8 +158,12 @@ fn a_late_start_still_asks_the_policy_unless_the_clock_is_gone() {
 
 /// A move against `liberties` with ties to the first cell, with `nodes` for a plan and for a search.
 fn move_against_server(engine: &mut Engine, position: Position, nodes: u64) -> Line {
+    move_against_ties(engine, position, nodes, Ties::First)
+}
+
+fn move_against_ties(engine: &mut Engine, position: Position, nodes: u64, ties: Ties) -> Line {
     let server = Arc::new(Replica::of_server(Server::Liberties));
-    let forecast = Forecast::of_one(0, server, Order::of(Ties::First));
+    let forecast = Forecast::of_one(0, server, Order::of(ties));
     let total = Allowance {
         nodes,
         ..Allowance::UNLIMITED
@@ -202,4 +206,26 @@ fn memory_goes_back_to_the_solver_when_the_replicas_are_refuted_and_not_in_a_hur
     let budget = Budget::fixed(Allowance::UNLIMITED, None, &late, Style::Strong, tunables);
     let analysis = engine.choose(Request::new(late), budget, None, &|| Duration::ZERO, None);
     assert!(analysis.lines[0].exact && engine.planning.is_none());
+}
+
+#[test]
+fn a_won_game_is_not_staked_on_a_doubtful_answer() {
+    let mut random = SplitMix::new(7);
+    let mut solver = Solver::new(1 << 20);
+    let mut value = |position| solver.solve(&position, None, &mut |_| true).lower;
+    let mut gambles = [0, 0];
+    for side in [5, 6].into_iter().cycle().take(60) {
+        let position = random.position(side, 14);
+        if value(position) <= 0 {
+            continue;
+        }
+        for (has_solver, gambles) in (0..).zip(&mut gambles) {
+            let mut options = Options::for_tests();
+            options.tunables.solver = has_solver;
+            let line = move_against_ties(&mut Engine::new(&options), position, 300, Ties::Random);
+            *gambles += u32::from(value(position.after(line.moves[0])) >= 0);
+        }
+    }
+    let [unguarded, guarded] = gambles;
+    assert!(unguarded > 0 && guarded == 0, "{gambles:?}");
 }
