@@ -67,6 +67,17 @@ fn judging_the_opponent_keeps_to_the_clock_however_slow_the_machine() {
 }
 
 #[test]
+fn no_time_goes_on_judging_when_a_move_cannot_afford_a_verdict() {
+    let mut bot = bot(&Options::for_tests(), 16);
+    bot.position = SplitMix::new(1).position(16, 200);
+    bot.hear(bot.position.empty().first());
+    bot.set_clock(Duration::from_millis(60), Duration::ZERO);
+    let budget = bot.plan_budget();
+    assert!(!budget.step.time.is_zero());
+    assert_eq!(bot.weigh_last_move(budget, &|| Duration::ZERO), 0);
+}
+
+#[test]
 fn with_the_time_gone_it_answers_at_its_first_look_at_the_clock() {
     let mut bot = bot(&Options::for_tests(), 16);
     bot.set_clock(Duration::from_secs(1), Duration::from_secs(2));

@@ -46,7 +46,11 @@ impl PlanBudget {
     /// What finding out who is playing may spend.
     pub fn for_belief(&self, tunables: &Tunables) -> Allowance {
         let part = tunables.belief_time as u32;
-        let least_time = self.step.time.min(self.node_time * LEAST_BELIEF_NODES);
+        let least_time = self.node_time * LEAST_BELIEF_NODES;
+        // Half a weighing teaches nothing, and would leave later moves without even the policy.
+        if self.step.time < least_time {
+            return Allowance::of_time(Duration::ZERO);
+        }
         let nodes = self.step.nodes.saturating_mul(part.into()) / 100;
         Allowance {
             time: least_time.max(self.step.time / 100 * part),
