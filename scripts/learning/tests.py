@@ -8,10 +8,11 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import torch
 
-from . import bridge, layouts, network, project, quantise, recipe, stages, weights
+from . import bridge, layouts, network, project, quantise, recipe, stages, train, weights
 from .files import UserError
 from .run import Run
 
@@ -92,6 +93,12 @@ class Learning(unittest.TestCase):
             loss = torch.stack([output.sin().sum() for output in outputs]).sum()
             results.append([*outputs, *torch.autograd.grad(loss, list(parameters.values()))])
         torch.testing.assert_close(results[0], results[1], rtol=1e-3, atol=1e-3)
+
+    def test_only_a_card_that_has_bfloat16_trains_in_it(self) -> None:
+        for capability, expected in (((7, 5), torch.float32), ((8, 0), torch.bfloat16), ((9, 0), torch.bfloat16)):
+            with mock.patch("torch.cuda.get_device_capability", return_value=capability):
+                self.assertEqual(train.working_type(torch.device("cuda")), expected)
+                self.assertEqual(train.working_type(CPU), torch.float32)
 
     def test_added_blocks_change_no_output_and_can_learn(self) -> None:
         inputs, shallower = some_positions(), network.initial(1, 1)

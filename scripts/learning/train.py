@@ -20,12 +20,19 @@ PIECE_CELLS = 15_000
 WORKERS = ThreadPoolExecutor(os.cpu_count())
 # Results against a shallow player scatter several times as widely, and would drown those of self-play.
 SHALLOW_ERROR = 0.4
+AMPERE = (8, 0)
+
+
+def working_type(device: torch.device) -> torch.dtype:
+    """Cards before Ampere lack bfloat16, and small gradients would vanish in their float16."""
+    has_bfloat16 = device.type == "cuda" and torch.cuda.get_device_capability(device) >= AMPERE
+    return torch.bfloat16 if has_bfloat16 else torch.float32
 
 
 def losses(parameters: Parameters, rows: Tensor, targets: Tensor, side: int) -> Tensor:
     """The mean of each of `LOSSES` over a batch."""
     inputs = bridge.unpack(rows, side)
-    outputs = Network(parameters, torch.bfloat16 if rows.is_cuda else torch.float32)(inputs)
+    outputs = Network(parameters, working_type(rows.device))(inputs)
     value, policy, fates = targets.split([1, side * side, side * side], 1)
     # Results are steadier on larger boards, so this gives each size about the same say.
     error = (outputs.value - value.squeeze(1)) * (4 * side)
