@@ -25,7 +25,7 @@ impl Choice {
         }
     }
 
-    /// The moves that win against any play, if half of `step` shows some, and otherwise all.
+    /// The moves that win against any play, if half of `step` finds them all. Failing that, any move.
     pub fn guarded(
         position: &Position,
         solver: &mut Solver,
