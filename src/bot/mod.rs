@@ -269,7 +269,7 @@ impl fmt::Display for LogLine<'_> {
         write!(f, "nodes {} time {} ", analysis.nodes, self.1.as_millis())?;
         match self.2 {
             Style::Strong => write!(f, "opponent strong pv")?,
-            Style::Shallow(_) => write!(f, "opponent shallow pv")?,
+            Style::Shallow(_) | Style::Server(_) => write!(f, "opponent shallow pv")?,
         }
         best.moves.iter().try_for_each(|cell| write!(f, " {cell}"))
     }

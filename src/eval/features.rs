@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use super::clusters::{Cluster, Clusters};
 use super::shape::{
-    CELL_FEATURES, CLUSTER_FEATURES, CLUSTER_SLOTS, CONTEXT_FEATURES, FEATURE_ONE, SHALLOW_STYLES,
+    CELL_FEATURES, CLUSTER_FEATURES, CLUSTER_SLOTS, CONTEXT_FEATURES, FEATURE_ONE, SERVER_STYLES,
+    SHALLOW_STYLES,
 };
 use crate::game::{Bitboard, Bits, Board, Cell, Side};
 
@@ -15,6 +16,8 @@ pub enum Style {
     Strong,
     /// By a short search, with an evaluation of one of the [`SHALLOW_STYLES`].
     Shallow(u8),
+    /// As a replica of the contest's server, of one of the [`SERVER_STYLES`].
+    Server(u8),
 }
 
 impl Style {
@@ -23,6 +26,7 @@ impl Style {
         match self {
             Self::Strong => 0,
             Self::Shallow(kind) => 1 + kind,
+            Self::Server(kind) => 1 + SHALLOW_STYLES as u8 + kind,
         }
     }
 }
@@ -207,10 +211,18 @@ fn context(board: &Board, styles: [Style; 2]) -> [u8; CONTEXT_FEATURES] {
         fraction(empty, side * side),
         FEATURE_ONE * (empty % 2) as u8,
     ]);
-    for (flags, style) in players.chunks_mut(SHALLOW_STYLES).zip(styles) {
-        if let Style::Shallow(kind) = style {
-            flags[usize::from(kind)] = 2 * FEATURE_ONE;
-        }
+    let (shallow, servers) = players.split_at_mut(2 * SHALLOW_STYLES);
+    for (player, style) in styles.into_iter().enumerate() {
+        let kind = match style {
+            Style::Strong => continue,
+            Style::Shallow(kind) => usize::from(kind),
+            Style::Server(kind) => {
+                servers[player * SERVER_STYLES + usize::from(kind)] = 2 * FEATURE_ONE;
+                // The nearest style that weights without these flags know.
+                SHALLOW_STYLES - 1
+            }
+        };
+        shallow[player * SHALLOW_STYLES + kind] = 2 * FEATURE_ONE;
     }
     context
 }

@@ -1,14 +1,38 @@
 //! The network's matrices, and its arithmetic in fixed point.
 
-use super::shape::{CHANNELS, NARROW_INPUTS, WEIGHT_BITS};
-use crate::simd::{Matrix, Sums, Vector};
+use super::shape::{CHANNELS, NARROWING_BITS, NARROW_INPUTS, WEIGHT_BITS};
+use crate::simd::{ByteMatrix, Bytes, Matrix, Sums, Vector};
 
 /// A matrix that reads every channel.
 pub type Wide = Matrix<{ CHANNELS / 2 }>;
 /// A matrix that reads the first channels, which are enough for features.
 pub type Narrow = Matrix<{ NARROW_INPUTS / 2 }>;
 
+/// The taps that a convolution has, each with its place among the nine.
+#[derive(PartialEq, Eq)]
+pub enum Convolution<const PAIRS: usize, const QUADS: usize> {
+    Words(Vec<(usize, Matrix<PAIRS>)>),
+    /// It reads [`Vector::narrowed`] inputs.
+    Bytes(Vec<(usize, ByteMatrix<QUADS>)>),
+}
+
+/// A convolution of every channel.
+pub type WideConvolution = Convolution<{ CHANNELS / 2 }, { CHANNELS / 4 }>;
+/// A convolution of features.
+pub type NarrowConvolution = Convolution<{ NARROW_INPUTS / 2 }, { NARROW_INPUTS / 4 }>;
+
 impl Vector {
+    /// Activations as the inputs of an 8-bit convolution, rounded and saturated.
+    #[inline(always)]
+    pub fn narrowed(&self) -> Bytes {
+        let mut bytes = Bytes::default();
+        for channel in 0..CHANNELS {
+            let rounded = (self.0[channel] as u16 + (1 << (NARROWING_BITS - 1))) >> NARROWING_BITS;
+            bytes.0[channel] = rounded.min(Bytes::MAX.into()) as u8;
+        }
+        bytes
+    }
+
     /// The sums that [`Sums::activated`] turns into this vector.
     #[inline(always)]
     pub fn widened(&self) -> Sums {

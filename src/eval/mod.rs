@@ -6,11 +6,15 @@
 mod cache;
 mod clusters;
 pub mod features;
+mod header;
 mod matrix;
 mod network;
 mod policy;
+mod reader;
 mod score;
 pub mod shape;
+#[cfg(test)]
+mod synthetic;
 #[cfg(test)]
 mod tests;
 mod weights;

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::features::{Features, Style};
-use super::matrix::Wide;
+use super::matrix::{Convolution, Wide, WideConvolution};
 use super::shape::{
-    ACTIVATION_BITS, CLUSTER_SLOTS, FEATURE_ONE, POOLING_BITS, READOUT_BITS, TAPS, WEIGHT_BITS,
+    ACTIVATION_BITS, CLUSTER_SLOTS, FEATURE_ONE, POOLING_BITS, READOUT_BITS, WEIGHT_BITS,
 };
 use super::weights::{Overview, Update, Weights};
 use super::wiring::{Taps, Wiring};
 use crate::game::{Bits, Board, Cell, Side};
-use crate::simd::{Instructions, Job, Matrix, Multiply, Rows, Sums, Vector};
+use crate::simd::{Bytes, Instructions, Job, Multiply, Rows, Sums, Vector};
 
 /// A sum of products that is 1 to the network.
 const SUM_ONE: f32 = (1 << (ACTIVATION_BITS + WEIGHT_BITS)) as f32;
@@ -41,6 +41,7 @@ impl Network {
                 wiring: Wiring::new(),
                 cells: vec![Vector::default(); Cell::COUNT],
                 hidden: vec![Vector::default(); Cell::COUNT],
+                bytes: vec![Bytes::default(); Cell::COUNT],
                 sums: vec![Sums::default(); Cell::COUNT],
                 clusters: vec![Vector::default(); CLUSTER_SLOTS],
                 pooled: vec![Vector::default(); CLUSTER_SLOTS],
@@ -105,7 +106,7 @@ impl Job for Pass<'_> {
             || {
                 layers.forward::<B>(weights);
                 layers.read_policy(weights, logits);
-                layers.read_value(weights)
+                layers.read_value::<B>(weights)
             },
         )
     }
@@ -118,6 +119,8 @@ struct Layers {
     cells: Vec<Vector>,
     /// The inputs of the stem, and later what lies between a block's two convolutions.
     hidden: Vec<Vector>,
+    /// The inputs of an 8-bit convolution.
+    bytes: Vec<Bytes>,
     sums: Vec<Sums>,
     clusters: Vec<Vector>,
     /// What each cluster hears from its liberties, and at first its features.
@@ -134,23 +137,24 @@ impl Layers {
         self.wiring.connect::<B>(&self.features, empty, all);
         for cell in all {
             self.hidden[cell.index()] = scaled(&self.features.cells[cell.index()]);
+            self.bytes[cell.index()] = self.hidden[cell.index()].narrowed();
         }
     }
 
     #[inline(always)]
     fn forward<B: Multiply>(&mut self, weights: &Weights) {
         self.start::<B>(weights);
-        let (convolutions, _) = weights.convolutions.as_chunks::<TAPS>();
         for (block, updates) in weights.updates.chunks(2).enumerate() {
             self.update_clusters::<B>(updates);
-            let Some(overview) = weights.overviews.get(block) else {
+            if block == weights.blocks() {
                 break;
-            };
-            self.share_overview::<B>(overview);
+            }
+            let shared = self.overview::<B>(&weights.overviews[block], &self.totals());
+            fill(&mut self.sums, self.wiring.cells(), shared);
             for side in 0..2 {
                 self.send_messages::<B>(side, &weights.messages[2 * block + side]);
             }
-            self.update_cells::<B>(&convolutions[2 * block], &convolutions[2 * block + 1]);
+            self.update_cells::<B>(&weights.convolutions[2 * block..]);
         }
     }
 
@@ -159,7 +163,14 @@ impl Layers {
     fn start<B: Multiply>(&mut self, weights: &Weights) {
         let (wiring, cells) = (&self.wiring, self.wiring.cells());
         fill(&mut self.sums, cells, Sums::default());
-        convolve::<B, _>(&weights.stem, &self.hidden, &mut self.sums, &wiring.stem);
+        convolve::<B, _, _>(
+            &weights.stem,
+            &self.hidden,
+            &mut self.bytes,
+            &[],
+            &mut self.sums,
+            &wiring.stem,
+        );
         activate(&mut self.cells, &self.sums, cells);
         for (slots, seed) in wiring.sides.iter().zip(&weights.seeds) {
             for slot in indices(slots) {
@@ -201,17 +212,17 @@ impl Layers {
         totals
     }
 
-    /// Starts each cell's sums from what the whole board says.
+    /// What the whole board says.
     #[inline(always)]
-    fn share_overview<B: Multiply>(&mut self, overview: &Overview) {
+    fn overview<B: Multiply>(&self, overview: &Overview, totals: &[Sums; 3]) -> Sums {
         let (mut shared, only) = ([Sums::default()], Rows::aligned(&[0]));
-        for (matrix, total) in overview.parts.iter().zip(&self.totals()) {
+        for (matrix, total) in overview.parts.iter().zip(totals) {
             let mean = total.divided(self.features.half);
             B::multiply(matrix, &[mean], &mut shared, only);
         }
         let context = scaled(&self.features.context);
         B::multiply(&overview.context, &[context], &mut shared, only);
-        fill(&mut self.sums, self.wiring.cells(), shared[0]);
+        shared[0]
     }
 
     /// Adds the message of each of one side's clusters to the sums of its liberties.
@@ -229,14 +240,28 @@ impl Layers {
     }
 
     #[inline(always)]
-    fn update_cells<B: Multiply>(&mut self, first: &[Wide; TAPS], second: &[Wide; TAPS]) {
+    fn update_cells<B: Multiply>(&mut self, pair: &[WideConvolution]) {
         let (taps, cells) = (&self.wiring.inner, self.wiring.cells());
-        convolve::<B, _>(first, &self.cells, &mut self.sums, taps);
+        convolve::<B, _, _>(
+            &pair[0],
+            &self.cells,
+            &mut self.bytes,
+            cells,
+            &mut self.sums,
+            taps,
+        );
         for cell in indices(cells) {
             self.hidden[cell] = self.sums[cell].activated();
             self.sums[cell] = self.cells[cell].widened();
         }
-        convolve::<B, _>(second, &self.hidden, &mut self.sums, taps);
+        convolve::<B, _, _>(
+            &pair[1],
+            &self.hidden,
+            &mut self.bytes,
+            cells,
+            &mut self.sums,
+            taps,
+        );
         activate(&mut self.cells, &self.sums, cells);
     }
 
@@ -250,10 +275,17 @@ impl Layers {
     }
 
     #[inline(always)]
-    fn read_value(&self, weights: &Weights) -> f32 {
-        let [own, other, cells] = self.totals();
+    fn read_value<B: Multiply>(&self, weights: &Weights) -> f32 {
+        let totals = self.totals();
+        let [own, other, cells] = &totals;
         let [own_value, other_value] = &weights.cluster_values;
-        let sum = own.dot(own_value) + other.dot(other_value) + cells.dot(&weights.cell_value);
+        let mut sum = own.dot(own_value) + other.dot(other_value) + cells.dot(&weights.cell_value);
+        if let (Some(value), [_, ..]) = (&weights.summary_value, self.wiring.cells()) {
+            let summary = self.overview::<B>(&weights.overviews[weights.blocks()], &totals);
+            let mut total = Sums::default();
+            total.gather(&summary.activated(), self.features.half as u8);
+            sum += total.dot(value);
+        }
         // The readouts are divided by `half` to be normalised, and a point is 1 / half² of that.
         let expected = (sum * i64::from(self.features.half)) as f32 * (READOUT / SUM_ONE);
         self.features.settled as f32 + expected
@@ -301,13 +333,27 @@ fn total(vectors: &[Vector], list: &[u8]) -> Sums {
 
 /// Tap by tap, so that each tap's weights stay in the nearest cache while they are used.
 #[inline(always)]
-fn convolve<B: Multiply, const PAIRS: usize>(
-    kernel: &[Matrix<PAIRS>; TAPS],
+fn convolve<B: Multiply, const PAIRS: usize, const QUADS: usize>(
+    convolution: &Convolution<PAIRS, QUADS>,
     inputs: &[Vector],
+    bytes: &mut [Bytes],
+    to_narrow: &[u8],
     sums: &mut [Sums],
     taps: &Taps,
 ) {
-    for (tap, matrix) in kernel.iter().enumerate() {
-        B::multiply(matrix, inputs, sums, taps.rows(tap));
+    match convolution {
+        Convolution::Words(matrices) => {
+            for (tap, matrix) in matrices {
+                B::multiply(matrix, inputs, sums, taps.rows(*tap));
+            }
+        }
+        Convolution::Bytes(matrices) => {
+            for index in indices(to_narrow) {
+                bytes[index] = inputs[index].narrowed();
+            }
+            for (tap, matrix) in matrices {
+                B::multiply_bytes(matrix, bytes, sums, taps.rows(*tap));
+            }
+        }
     }
 }

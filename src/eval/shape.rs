@@ -10,13 +10,15 @@ pub const TAPS: usize = 9;
 pub const CLUSTER_SLOTS: usize = 30;
 /// The kinds of shallow player: those to whom liberties are worth nothing, a little, and much.
 pub const SHALLOW_STYLES: usize = 3;
+/// The kinds of server: those that count liberties, contacts, and the boundary.
+pub const SERVER_STYLES: usize = 3;
 
 /// The numbers that describe a cell: seven for each side, and two for both.
 pub const CELL_FEATURES: usize = 16;
 /// The numbers that describe a cluster.
 pub const CLUSTER_FEATURES: usize = 8;
 /// The numbers that describe the game as a whole.
-pub const CONTEXT_FEATURES: usize = 4 + 2 * SHALLOW_STYLES;
+pub const CONTEXT_FEATURES: usize = 4 + 2 * (SHALLOW_STYLES + SERVER_STYLES);
 /// The channels that a matrix of features reads.
 pub const NARROW_INPUTS: usize = 16;
 
@@ -26,6 +28,8 @@ pub const FEATURE_ONE: u8 = 64;
 pub const ACTIVATION_BITS: u32 = 9;
 /// The fractional bits of a weight.
 pub const WEIGHT_BITS: u32 = 12;
+/// The fractional bits that an activation loses on its way into an 8-bit convolution.
+pub const NARROWING_BITS: u32 = 4;
 /// A cluster takes in the sum over its liberties, halved this often.
 pub const POOLING_BITS: u32 = 4;
 /// The value is the sum of the readouts, halved this often.

@@ -1,11 +1,18 @@
 use super::clusters::Clusters;
+use super::header::{Header, WeightsError};
 use super::network::Network;
-use super::weights::WeightsError;
 use super::*;
 use crate::game::{Bitboard, Position, Side};
 use crate::random::SplitMix;
 
 const STYLES: [Style; 2] = [Style::Shallow(2), Style::Strong];
+
+const BYTE_SHAPE: Header = Header {
+    version: 2,
+    blocks: 2,
+    bits: 8,
+    masks: [0x1FF, 0x010],
+};
 
 fn board_of(position: &Position) -> Board {
     let mut board = Board::new();
@@ -40,7 +47,7 @@ fn a_bad_file_is_refused_with_its_cause() {
     for (bytes, error) in [
         (Vec::new(), WeightsError::Foreign),
         (with(0, b'p'), WeightsError::Foreign),
-        (with(8, 2), WeightsError::Version(2)),
+        (with(8, 3), WeightsError::Version(3)),
         (with(10, 48), WeightsError::Channels(48)),
         (with(12, 0), WeightsError::Blocks(0)),
         (with(12, 17), WeightsError::Blocks(17)),
@@ -54,11 +61,54 @@ fn a_bad_file_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_bad_file_of_format_2_is_refused_with_its_cause() {
+    let file = &synthetic::file(BYTE_SHAPE, || 1)[..];
+    let with = |at: usize, byte| [&file[..at], &[byte], &file[at + 1..]].concat();
+    for (bytes, error) in [
+        (with(14, 4), WeightsError::Bits(4)),
+        (with(16, 18), WeightsError::Features([18, 8, 16])),
+        (with(18, 6), WeightsError::Features([16, 6, 16])),
+        (with(20, 10), WeightsError::Features([16, 8, 10])),
+        (with(23, 2), WeightsError::Taps(0x2FF)),
+        (with(24, 0), WeightsError::Taps(0)),
+        (with(24, 0x11), WeightsError::Truncated),
+        (file[..25].to_vec(), WeightsError::Truncated),
+        (with(22, 0xFE), WeightsError::Oversized),
+        (with(5000, 2), WeightsError::Damaged),
+        (synthetic::unchecked(BYTE_SHAPE, || 9), WeightsError::Heavy),
+        (
+            synthetic::unchecked(BYTE_SHAPE, || -9i8 as u8),
+            WeightsError::Heavy,
+        ),
+    ] {
+        assert_eq!(Weights::parse(&bytes), Err(error));
+    }
+    assert!(Weights::parse(&synthetic::file(Header::LARGEST, || 127)).is_ok());
+}
+
+#[test]
 fn all_instruction_sets_agree_even_on_weights_that_overflow() {
     let mut random = SplitMix::new(6);
     let wild = Weights::filled(|| random.draw() as u8);
     let [highest, lowest] = [127, 128].map(|byte| Weights::filled(|| byte));
-    for options in [Options::for_tests(), wild, highest, lowest] {
+    let mut all = vec![Options::for_tests(), wild, highest, lowest];
+    for (bits, masks) in [
+        (8, BYTE_SHAPE.masks),
+        (8, [0x0BA, 0x145]),
+        (16, [0x1FF, 0x0BA]),
+    ] {
+        let header = Header {
+            bits,
+            masks,
+            ..BYTE_SHAPE
+        };
+        all.push(synthetic::options(header, || random.draw() as u8));
+        all.push(synthetic::options(header, || {
+            [0, 1, 2, 9, 247, 254][random.below(6)]
+        }));
+    }
+    all.extend([127, 128].map(|byte| synthetic::options(BYTE_SHAPE, || byte)));
+    for options in all {
         let [mut native, mut portable] = [(); 2].map(|()| Network::new(Weights::of(&options)));
         for side in 2..=16 {
             for empty in [side * side, random.below(side * side)] {

@@ -8,7 +8,10 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, Sub};
 
-use super::{avx_product, Bitboard, Bits, Matrix, Multiply, Rows, Sums, Vector};
+use super::{
+    avx_byte_product, avx_product, Bitboard, Bits, ByteMatrix, Bytes, Matrix, Multiply, Rows, Sums,
+    Vector,
+};
 
 pub fn is_supported() -> bool {
     is_x86_feature_detected!("avx2")
@@ -71,6 +74,20 @@ impl<const AVX512: bool> Multiply for Avx2<AVX512> {
             unsafe { avx_product::avx512(matrix, inputs, sums, rows) }
         } else {
             unsafe { avx_product::avx2(matrix, inputs, sums, rows) }
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_bytes<const QUADS: usize>(
+        matrix: &ByteMatrix<QUADS>,
+        inputs: &[Bytes],
+        sums: &mut [Sums],
+        rows: Rows,
+    ) {
+        if AVX512 {
+            unsafe { avx_byte_product::avx512(matrix, inputs, sums, rows) }
+        } else {
+            unsafe { avx_byte_product::avx2(matrix, inputs, sums, rows) }
         }
     }
 }

@@ -6,14 +6,18 @@ mod atomic;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
+mod avx_byte_product;
+#[cfg(target_arch = "x86_64")]
 mod avx_product;
 mod bits;
+mod byte_product;
 mod product;
 #[cfg(all(feature = "web", target_feature = "simd128"))]
 mod simd128;
 
 pub use atomic::share;
 pub use bits::{Bitboard, Bits};
+pub use byte_product::{ByteMatrix, Bytes, MAX_ROW_WEIGHT};
 pub use product::{Matrix, Multiply, Rows, Sums, Vector, LANES};
 
 use crate::tunables::Tunables;

@@ -1,5 +1,7 @@
 //! The product of a matrix and many vectors, and its portable form.
 
+use super::{ByteMatrix, Bytes};
+
 /// The numbers in a vector.
 pub const LANES: usize = 32;
 
@@ -50,6 +52,17 @@ pub trait Multiply {
         sums: &mut [Sums],
         rows: Rows,
     );
+
+    /// The same for bytes.
+    #[inline(always)]
+    fn multiply_bytes<const QUADS: usize>(
+        matrix: &ByteMatrix<QUADS>,
+        inputs: &[Bytes],
+        sums: &mut [Sums],
+        rows: Rows,
+    ) {
+        matrix.multiply(inputs, sums, rows);
+    }
 }
 
 #[cfg(not(all(feature = "web", target_feature = "simd128")))]
