@@ -201,6 +201,9 @@ fn cluster_features(cluster: &Cluster, pledged: Bitboard, half: u32) -> [u8; CLU
     ]
 }
 
+/// The shallow style that each server has too, which is all that weights of format 1 hear of it.
+const NEAREST_SHALLOW: [usize; SERVER_STYLES] = [2, 2, 0];
+
 fn context(board: &Board, styles: [Style; 2]) -> [u8; CONTEXT_FEATURES] {
     let (side, empty) = (board.size().side() as u32, board.empty_count() as u32);
     let mut context = [0; CONTEXT_FEATURES];
@@ -218,8 +221,7 @@ fn context(board: &Board, styles: [Style; 2]) -> [u8; CONTEXT_FEATURES] {
             Style::Shallow(kind) => usize::from(kind),
             Style::Server(kind) => {
                 servers[player * SERVER_STYLES + usize::from(kind)] = 2 * FEATURE_ONE;
-                // The nearest style that weights without these flags know.
-                SHALLOW_STYLES - 1
+                NEAREST_SHALLOW[usize::from(kind)]
             }
         };
         shallow[player * SHALLOW_STYLES + kind] = 2 * FEATURE_ONE;
