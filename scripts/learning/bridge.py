@@ -9,12 +9,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from . import layouts, network
+from . import layouts, network, shape
 from .files import UserError
-from .native import Receiver, Rules, library, shape
+from .native import Receiver, Rules, library
 from .recipe import Recipe
-
-CANDIDATES = shape("CANDIDATES")
 
 
 def as_tensor(data: bytes) -> Tensor:
@@ -33,53 +31,45 @@ def input_rows(rows: int, side: int, device: torch.device) -> Tensor:
 def unpack(rows: Tensor, side: int) -> network.Inputs:
     """Takes apart what `trainer/src/row.rs` put together."""
     area, slots = side * side, layouts.ALL_SLOTS
-    lengths = [area * network.CELL_FEATURES, area * slots // 8, slots * network.CLUSTER_FEATURES, slots]
+    lengths = [area * shape.CELL_FEATURES, area * slots // 8, slots * shape.CLUSTER_FEATURES, slots]
     cells, touches, clusters, stones, rest = rows.split([*lengths, rows.shape[1] - sum(lengths)], 1)
     return network.Inputs(
         cells=cells.unflatten(1, (area, -1)),
         touches=touches.unflatten(1, (area, -1)),
         clusters=clusters,
         stones=stones,
-        context=rest[:, : network.CONTEXT_FEATURES],
+        context=rest[:, : shape.CONTEXT_FEATURES],
         settled=rest[:, -4:].view(torch.float32).squeeze(1),
     )
 
 
-class Arena:
-    """Games of one size, played in step."""
+def check(cause: bytes | None) -> None:
+    if cause:
+        raise UserError(cause.decode())
 
-    def __init__(self, recipe: Recipe, side: int, numbers: Sequence[int], seed: int) -> None:
-        rules = Rules(recipe.shallow_share, recipe.exploration, recipe.td_lambda, recipe.exact_cells)
-        self.side, self.most_questions = side, CANDIDATES * len(numbers)
-        self.handle = library().arena_new(side, torch.tensor(numbers, dtype=torch.int32), seed, rules)
-        weakref.finalize(self, library().arena_free, self.handle)
 
-    def questions(self) -> int:
-        """How many positions the games wait on."""
-        return int(library().arena_questions(self.handle))
+def play(recipe: Recipe, side: int, numbers: Sequence[int], seed: int, weights: bytes, earlier: bytes = b"") -> bytes:
+    """The file of these games. Some may go over those of an `earlier` file again."""
+    rules, files = Rules(*(getattr(recipe, name) for name in Rules.SHARES + Rules.COUNTS)), []
+    receive = Receiver(lambda *memory: files.append(ctypes.string_at(*memory)))
+    listed = torch.tensor(numbers, dtype=torch.int32)
+    check(library().games_play(side, listed, seed, rules, as_tensor(weights), as_tensor(earlier), receive))
+    return files[0]
 
-    def ask(self, rows: Tensor) -> None:
-        """Writes those positions."""
-        library().arena_ask(self.handle, rows)
 
-    def answer(self, weights: bytes, answers: Tensor) -> None:
-        """Writes the engine's value and logits for each."""
-        if cause := library().arena_answer(self.handle, as_tensor(weights), answers):
-            raise UserError(f"the engine refuses the weights: {cause.decode()}")
+def margins(games: bytes) -> list[float]:
+    """The mean margin over each style of shallow player, and then over each server."""
+    found = torch.zeros(shape.SHALLOW_STYLES + shape.SERVER_STYLES)
+    check(library().games_margins(as_tensor(games), found))
+    return found.tolist()
 
-    def tell(self, answers: Tensor) -> None:
-        library().arena_tell(self.handle, answers)
 
-    def margins(self) -> list[float]:
-        """The mean margin over each style of shallow player."""
-        margins = (ctypes.c_float * network.SHALLOW_STYLES)()
-        library().arena_margins(self.handle, margins)
-        return list(margins)
-
-    def encode(self) -> bytes:
-        files = []
-        library().arena_encode(self.handle, Receiver(lambda *memory: files.append(ctypes.string_at(*memory))))
-        return files[0]
+def review(games: bytes, count: int, side: int, weights: bytes) -> tuple[network.Inputs, Tensor]:
+    """Every position of `count` games, with the engine's value and logits."""
+    rows = input_rows(count * side * side, side, torch.device("cpu"))
+    answers = torch.zeros(len(rows), 1 + side * side)
+    check(library().games_review(as_tensor(games), as_tensor(weights), rows, answers))
+    return unpack(rows, side), answers
 
 
 class Dataset:
@@ -93,5 +83,4 @@ class Dataset:
                 raise UserError(f"cannot read {path}: {cause.decode()}")
 
     def sample(self, validation: bool, seed: int, inputs: Tensor, targets: Tensor) -> None:
-        if cause := library().dataset_sample(self.handle, validation, seed, inputs, targets):
-            raise UserError(cause.decode())
+        check(library().dataset_sample(self.handle, validation, seed, inputs, targets))

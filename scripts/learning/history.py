@@ -1,6 +1,7 @@
 """The losses and margins of each round, as a line of progress, a table and a plot."""
 
 import csv
+import io
 import math
 import statistics
 from collections.abc import Iterable, Sequence
@@ -8,16 +9,18 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from .network import SHALLOW_STYLES
-from .train import LOSSES
+from .files import write_whole
+from .losses import LOSSES
+from .shape import SHALLOW_STYLES
 
 Row = dict[str, float]
-MARGINS = [f"margin_{style}" for style in range(SHALLOW_STYLES)]
+FAMILY = [f"margin_{style}" for style in range(SHALLOW_STYLES)]
+MARGINS = [*FAMILY, "margin_liberties", "margin_contacts", "margin_boundary"]
 
 
 def rows(number: int, losses: dict[int, Row], margins: dict[int, list[float]]) -> list[Row]:
     """One for each size. The margins of games that another command played are not known."""
-    unknown = [math.nan] * SHALLOW_STYLES
+    unknown = [math.nan] * len(MARGINS)
     return [
         {"round": number, "size": side, **row, **dict(zip(MARGINS, margins.get(side, unknown), strict=True))}
         for side, row in losses.items()
@@ -25,13 +28,13 @@ def rows(number: int, losses: dict[int, Row], margins: dict[int, list[float]]) -
 
 
 def mean(some: Iterable[Row], *columns: str) -> float:
-    known = [row[column] for row in some for column in columns if not math.isnan(row[column])]
+    known = [row[column] for row in some for column in columns if not math.isnan(row.get(column, math.nan))]
     return statistics.fmean(known) if known else math.nan
 
 
 def summary(latest: Sequence[Row]) -> str:
     parts = [f"{name} loss {mean(latest, f'validation_{name}'):.3f}" for name in LOSSES]
-    if not math.isnan(margin := mean(latest, *MARGINS)):
+    if not math.isnan(margin := mean(latest, *FAMILY)):
         parts.append(f"margin over the family {margin:.3f}")
     return ", ".join(parts)
 
@@ -39,11 +42,16 @@ def summary(latest: Sequence[Row]) -> str:
 def write(history: Sequence[Row], folder: Path) -> None:
     if not history:
         return
-    with (folder / "history.csv").open("w", newline="") as file:
-        table = csv.DictWriter(file, history[0].keys())
-        table.writeheader()
-        table.writerows(history)
+    write_table(history, folder / "history.csv")
     plot(history).savefig(folder / "loss.png", dpi=80)
+
+
+def write_table(history: Sequence[Row], path: Path) -> None:
+    text = io.StringIO()
+    table = csv.DictWriter(text, {column: None for row in history for column in row}, "nan", lineterminator="\n")
+    table.writeheader()
+    table.writerows({column: round(figure, 4) for column, figure in row.items()} for row in history)
+    write_whole(path, text.getvalue().encode())
 
 
 def plot(history: Sequence[Row]) -> Figure:
@@ -51,7 +59,7 @@ def plot(history: Sequence[Row]) -> Figure:
     for row in history:
         by_round.setdefault(row["round"], []).append(row)
     panels = {f"{name} loss": {"training": name, "validation": f"validation_{name}"} for name in LOSSES}
-    panels["margin over the family"] = {f"style {style}": column for style, column in enumerate(MARGINS)}
+    panels["margin over each style"] = {column.removeprefix("margin_"): column for column in MARGINS}
     figure = Figure(figsize=(13, 3.2), layout="constrained")
     for index, (title, curves) in enumerate(panels.items()):
         axes = figure.add_subplot(1, len(panels), index + 1, title=title, xlabel="round")

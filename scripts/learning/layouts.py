@@ -1,7 +1,7 @@
 """Two ways to hold the cells of a batch, which give the same results.
 
 A GPU is fastest on whole boards. A processor is short of arithmetic, and gains by leaving out
-the stones.
+the stones, in kernels that have the engine's width.
 """
 
 import math
@@ -11,13 +11,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .native import shape
+from .native import constant
+from .shape import CHANNELS, TAPS
 from .sparse import BACKWARD, FORWARD, Links, Wiring
 
-TAPS = shape("TAPS")
 # After the clusters' slots comes one for all the empty cells, which share the overview.
-ALL_SLOTS = shape("ALL_SLOTS")
-EMPTY_SLOT = shape("CLUSTER_SLOTS")
+ALL_SLOTS = constant("ALL_SLOTS")
+EMPTY_SLOT = constant("CLUSTER_SLOTS")
 
 
 class Layout(Protocol):
@@ -45,9 +45,10 @@ class Layout(Protocol):
         """As (position, cell, channel), with zero for stones."""
 
 
-def for_device(touches: Tensor, dtype: torch.dtype) -> Layout:
+def for_device(touches: Tensor, dtype: torch.dtype, channels: int) -> Layout:
     """`touches` has four bytes for each position and cell, with a bit for each slot."""
-    return WholeBoards(touches, dtype) if touches.is_cuda else EmptyCells(touches)
+    is_sparse = touches.is_cpu and dtype == torch.float32 and channels == CHANNELS
+    return EmptyCells(touches) if is_sparse else WholeBoards(touches, dtype)
 
 
 class WholeBoards:

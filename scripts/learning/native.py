@@ -20,12 +20,11 @@ class Buffer(ctypes.Structure):
 
 
 class Rules(ctypes.Structure):
-    _fields_ = (
-        ("shallow_share", c_float),
-        ("exploration", c_float),
-        ("td_lambda", c_float),
-        ("exact_cells", c_uint32),
-    )
+    """The recipe's settings of these names, in the order of `trainer/src/rules.rs`."""
+
+    SHARES = ("shallow_share", "server_share", "fixed_ties", "deep_share", "exploration", "td_lambda", "reanalysis")
+    COUNTS = ("quick_candidates", "deep_candidates", "deep_plies", "exact_cells")
+    _fields_ = (*((name, c_float) for name in SHARES), *((name, c_uint32) for name in COUNTS))
 
 
 Receiver = ctypes.CFUNCTYPE(None, c_void_p, c_size_t)
@@ -35,16 +34,11 @@ Receiver = ctypes.CFUNCTYPE(None, c_void_p, c_size_t)
 def library() -> ctypes.CDLL:
     loaded = ctypes.CDLL(str(project.built("libtrainer" + (".dylib" if sys.platform == "darwin" else ".so"))))
     for name, result, *arguments in (
-        ("shape", c_size_t, c_char_p),
+        ("constant", c_size_t, c_char_p),
         ("row_length", c_size_t, c_size_t),
-        ("arena_new", c_void_p, c_size_t, Buffer, c_uint64, Rules),
-        ("arena_free", None, c_void_p),
-        ("arena_questions", c_size_t, c_void_p),
-        ("arena_ask", None, c_void_p, Buffer),
-        ("arena_answer", c_char_p, c_void_p, Buffer, Buffer),
-        ("arena_tell", None, c_void_p, Buffer),
-        ("arena_margins", None, c_void_p, ctypes.POINTER(c_float)),
-        ("arena_encode", None, c_void_p, Receiver),
+        ("games_play", c_char_p, c_size_t, Buffer, c_uint64, ctypes.POINTER(Rules), Buffer, Buffer, Receiver),
+        ("games_margins", c_char_p, Buffer, Buffer),
+        ("games_review", c_char_p, Buffer, Buffer, Buffer, Buffer),
         ("dataset_new", c_void_p, c_size_t),
         ("dataset_free", None, c_void_p),
         ("dataset_add", c_char_p, c_void_p, Buffer),
@@ -60,8 +54,8 @@ def library() -> ctypes.CDLL:
     return loaded
 
 
-def shape(name: str) -> int:
+def constant(name: str) -> int:
     """A number of the network's shape, as `src/eval/shape.rs` or the trainer states it."""
-    value = int(library().shape(name.encode()))
+    value = int(library().constant(name.encode()))
     assert value, f"the trainer knows no {name}"
     return value

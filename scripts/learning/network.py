@@ -1,28 +1,24 @@
 """The network that `src/eval/` runs in integers. `docs/network.md` describes it."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from . import layouts
-from .layouts import ALL_SLOTS, EMPTY_SLOT, TAPS, Layout
-from .native import shape
+from .layouts import ALL_SLOTS, EMPTY_SLOT, Layout
+from .native import constant
+from .parameters import FORMAT_1_CONTEXT, Parameters
+from .shape import MASKS, SERVER_STYLES, SHALLOW_STYLES, TAPS, Shape, taps
+from .sparse import apply
 
-CHANNELS = shape("CHANNELS")
-MAX_BLOCKS = shape("MAX_BLOCKS")
-SHALLOW_STYLES = shape("SHALLOW_STYLES")
-CELL_FEATURES = shape("CELL_FEATURES")
-CLUSTER_FEATURES = shape("CLUSTER_FEATURES")
-CONTEXT_FEATURES = shape("CONTEXT_FEATURES")
-FEATURE_ONE = shape("FEATURE_ONE")
-POOLING = 0.5 ** shape("POOLING_BITS")
-READOUT = 0.5 ** shape("READOUT_BITS")
+FEATURE_ONE = constant("FEATURE_ONE")
+POOLING = 0.5 ** constant("POOLING_BITS")
+READOUT = 0.5 ** constant("READOUT_BITS")
+# An 8-bit convolution reads this many steps for an activation of 1, and no more than the most.
+NARROW_ONE, NARROW_MOST = 32, 127
 SWITCHED_OFF = -1e4
-
-Parameters = Mapping[str, Tensor]
 
 
 class Inputs(NamedTuple):
@@ -36,7 +32,10 @@ class Inputs(NamedTuple):
     settled: Tensor
 
     def is_self_play(self) -> Tensor:
-        return self.context[:, -2 * SHALLOW_STYLES :].amax(1) == 0
+        return self.context[:, FORMAT_1_CONTEXT - 2 * SHALLOW_STYLES :].amax(1) == 0
+
+    def is_servers_turn(self) -> Tensor:
+        return self.context[:, FORMAT_1_CONTEXT : FORMAT_1_CONTEXT + SERVER_STYLES].amax(1) > 0
 
 
 class Outputs(NamedTuple):
@@ -47,93 +46,96 @@ class Outputs(NamedTuple):
     fates: Tensor
 
 
-def shapes(blocks: int) -> dict[str, tuple[int, ...]]:
-    """The stacks of matrices, in the order of a weights file. Each ends in outputs, inputs.
+class Narrowed(torch.autograd.Function):
+    """Activations as an 8-bit convolution reads them. The gradient passes straight through the rounding."""
 
-    A stack of two has the mover's matrix and then the waiter's. There are no biases, as the
-    features include constants.
-    """
-    return {
-        "stem": (CHANNELS, TAPS * CELL_FEATURES),
-        "seed": (2, CHANNELS, CLUSTER_FEATURES),
-        "update": (blocks + 1, 2, CHANNELS, 2 * CHANNELS),
-        "message": (blocks, 2, CHANNELS, CHANNELS),
-        "overview": (blocks, CHANNELS, 3 * CHANNELS + CONTEXT_FEATURES),
-        "convolution": (blocks, 2, CHANNELS, TAPS * CHANNELS),
-        "cluster_value": (2, 1, CHANNELS),
-        "cell_value": (1, CHANNELS),
-        "policy": (1, CHANNELS),
-        "fate": (1, CHANNELS),
-    }
+    @staticmethod
+    def forward(context: Any, activations: Tensor) -> Tensor:
+        context.save_for_backward(activations)
+        return (activations * NARROW_ONE).add_(0.5).floor_().clamp_(max=NARROW_MOST).div_(NARROW_ONE)
 
-
-def initial(blocks: int, seed: int) -> dict[str, Tensor]:
-    """Random weights, small where they add to a stream, so that each block starts near idle."""
-    generator = torch.Generator().manual_seed(seed)
-    gains = {"stem": 2.0, "seed": 1.0, "convolution": 0.8, "update": 0.4, "message": 0.4}
-    return {
-        name: torch.randn(sizes, generator=generator) * gains.get(name, 0.2) / sizes[-1] ** 0.5
-        for name, sizes in shapes(blocks).items()
-    }
-
-
-def deepened(parameters: Parameters, blocks: int, seed: int) -> dict[str, Tensor]:
-    """The same function in more blocks. The new ones come last, and add nothing until they learn."""
-    had, fresh = len(parameters["overview"]), initial(blocks, seed)
-    fresh["convolution"][:, 1] = 0
-    stacks = {name: torch.cat([parameters[name], fresh[name][had:]]) for name in ("message", "overview", "convolution")}
-    updates = parameters["update"]
-    idle = updates.new_zeros(blocks - had, *updates.shape[1:])
-    return {**parameters, **stacks, "update": torch.cat([updates[:-1], idle, updates[-1:]])}
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> Tensor:
+        (activations,) = context.saved_tensors
+        return gradients[0].where(activations < NARROW_MOST / NARROW_ONE, 0)
 
 
 class Network:
     """The parameters in the type and the arrangement in which they are multiplied."""
 
-    def __init__(self, parameters: Parameters, dtype: torch.dtype) -> None:
+    def __init__(self, shape: Shape, parameters: Parameters, dtype: torch.dtype) -> None:
         low = {name: tensor.to(dtype) for name, tensor in parameters.items()}
-        self.dtype = dtype
+        self.shape, self.dtype = shape, dtype
         self.stem = low["stem"] / FEATURE_ONE
         self.seed = low["seed"] / FEATURE_ONE
-        keep, gather = low["update"].chunk(2, -1)
-        self.updates = list(zip(keep, gather * POOLING, strict=True))
+        self.updates = list(zip(*low["update"].chunk(2, -1), strict=True))
         self.messages = low["message"].unbind()
-        self.overviews = low["overview"].unbind()
+        *self.overviews, self.summary = low["overview"].unbind()
         self.convolutions = low["convolution"].flatten(0, 1).unbind()
         # Eight rows suit the GPU better than three.
         heads = torch.cat([low["cell_value"], low["policy"], low["fate"]])
         self.cell_heads = functional.pad(heads, (0, 0, 0, 5))
         self.cluster_value = parameters["cluster_value"].flatten(0, 1)
+        self.summary_value = parameters["summary_value"]
 
     def __call__(self, inputs: Inputs, layout: Layout | None = None) -> Outputs:
-        layout = layout or layouts.for_device(inputs.touches, self.dtype)
+        layout = layout or layouts.for_device(inputs.touches, self.dtype, self.shape.channels)
         batch, area = layout.empty.shape
-        half = (area + 1) // 2
-        # Each side's part of its stones in each slot.
-        shares = inputs.stones.unsqueeze(1) * (torch.eye(2, device=self.stem.device) / half).tile(ALL_SLOTS // 2)
+        half, device = (area + 1) // 2, self.stem.device
+        # Each side's stones in each slot.
+        stones = inputs.stones.unsqueeze(1) * torch.eye(2, device=device).tile(ALL_SLOTS // 2)
         context = inputs.context.to(self.dtype) / FEATURE_ONE
-        zero = self.stem.new_zeros(()).expand(batch, ALL_SLOTS, CHANNELS)
-        everyone = torch.full((1,), EMPTY_SLOT, device=zero.device)
+        zero = self.stem.new_zeros(()).expand(batch, ALL_SLOTS, self.shape.channels)
+        everyone = torch.full((1,), EMPTY_SLOT, device=device)
 
-        cells = layout.stem(inputs.cells, self.stem).relu_()
-        clusters = layout.by_side(zero, inputs.clusters.view(batch, ALL_SLOTS, -1).to(self.dtype), self.seed).relu_()
+        def whole(clusters: Tensor, pooled: Tensor) -> Tensor:
+            totals = torch.cat([(stones.to(self.dtype) @ clusters).flatten(1), pooled[:, EMPTY_SLOT]], 1)
+            return torch.cat([self.divide(totals, half), context], 1)
+
+        cells = self.activate(layout.stem(self.narrow_features(inputs.cells), self.stem))
+        seeds = inputs.clusters.view(batch, ALL_SLOTS, -1).to(self.dtype)
+        clusters = self.activate(layout.by_side(zero, seeds, self.seed))
         for block, overview in enumerate(self.overviews):
             pooled = layout.pool(cells)
             clusters = self.update(layout, block, clusters, pooled)
-            armies = shares.to(self.dtype) @ clusters
-            whole = torch.cat([armies.flatten(1), pooled[:, EMPTY_SLOT] / half, context], 1)
             messages = layout.by_side(zero, clusters, self.messages[block])
-            messages.index_copy_(1, everyone, functional.linear(whole, overview).unsqueeze(1))
-            hidden = layout.convolve(layout.deliver(messages), cells, self.convolutions[2 * block]).relu_()
-            cells = layout.convolve(cells, hidden, self.convolutions[2 * block + 1]).relu_()
-        clusters = self.update(layout, -1, clusters, layout.pool(cells))
+            messages.index_copy_(1, everyone, functional.linear(whole(clusters, pooled), overview).unsqueeze(1))
+            hidden = self.convolve(layout, 2 * block, layout.deliver(messages), cells)
+            cells = self.convolve(layout, 2 * block + 1, cells, hidden)
+        pooled = layout.pool(cells)
+        clusters = self.update(layout, -1, clusters, pooled)
+        summary = self.activate(functional.linear(whole(clusters, pooled), self.summary))
 
         worths, logits, fates = layout.boards(functional.linear(cells, self.cell_heads))[..., :3].float().unbind(2)
-        held = (shares @ clusters.float() * self.cluster_value).sum((1, 2))
-        value = inputs.settled + READOUT * (held + worths.sum(1) / half)
-        return Outputs(value, logits.where(layout.empty, SWITCHED_OFF), fates)
+        held = (stones @ clusters.float() * self.cluster_value).sum((1, 2))
+        value = (held + worths.sum(1)) / half + (summary.float() * self.summary_value).sum(1)
+        return Outputs(inputs.settled + READOUT * value, logits.where(layout.empty, SWITCHED_OFF), fates)
 
     def update(self, layout: Layout, block: int, clusters: Tensor, pooled: Tensor) -> Tensor:
         """Each cluster, once it has heard from its liberties."""
         keep, gather = self.updates[block]
-        return layout.by_side(layout.by_side(clusters, clusters, keep), pooled, gather).relu_()
+        heard = self.divide(pooled, round(1 / POOLING))
+        return self.activate(layout.by_side(layout.by_side(clusters, clusters, keep), heard, gather))
+
+    def convolve(self, layout: Layout, number: int, start: Tensor, cells: Tensor) -> Tensor:
+        matrix, mask = self.convolutions[number], self.shape.masks[number % 2]
+        cells = apply(Narrowed, cells) if self.shape.bits == 8 else cells
+        parts = matrix.chunk(TAPS, 1)
+        if mask == MASKS[1]:
+            return self.activate(start + functional.linear(cells, parts[TAPS // 2]))
+        if mask != MASKS[9]:
+            matrix = torch.cat([part * (tap in taps(mask)) for tap, part in enumerate(parts)], 1)
+        return self.activate(layout.convolve(start, cells, matrix))
+
+    def narrow_features(self, features: Tensor) -> Tensor:
+        """In 8 bits they are rounded up to even numbers."""
+        if self.shape.bits == 16:
+            return features
+        capped = features.clamp(max=2 * NARROW_MOST)
+        return capped + (capped & 1)
+
+    def activate(self, sums: Tensor) -> Tensor:
+        return sums.relu_()
+
+    def divide(self, totals: Tensor, divisor: int) -> Tensor:
+        return totals / divisor

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from .weights import Weights
+
 MOMENTUM = 0.95
 # The quintic of the Newton-Schulz iteration, which takes every singular value to about 1.
 QUINTIC = (3.4445, -4.7750, 2.0315)
@@ -27,10 +29,17 @@ def orthogonalised(stack: Tensor) -> Tensor:
 class Optimiser:
     """The weights being trained, their momenta, and their moving average, which is what plays."""
 
-    def __init__(self, weights: dict[str, Tensor], device: torch.device) -> None:
-        self.weights = {name: tensor.to(device, copy=True).requires_grad_() for name, tensor in weights.items()}
+    def __init__(self, start: Weights, device: torch.device) -> None:
+        self.shape, self.device = start.shape, device
+        self.weights = {
+            name: start.parameters[name].to(device, torch.float32, copy=True).requires_grad_()
+            for name in start.shape.stacks()
+        }
         self.momenta = {name: torch.zeros_like(tensor) for name, tensor in self.weights.items()}
         self.average = {name: tensor.detach().clone() for name, tensor in self.weights.items()}
+
+    def averaged(self) -> Weights:
+        return Weights(self.shape, self.average)
 
     def state(self) -> dict[str, dict[str, Tensor]]:
         return {"weights": self.weights, "momenta": self.momenta, "average": self.average}

@@ -8,13 +8,34 @@ from pathlib import Path
 from typing import Any
 
 from .files import UserError
-from .network import MAX_BLOCKS
+from .native import constant
+from .shape import MASKS, MAX_BLOCKS, Shape
 
-VERSION = 1
+VERSION = 2
+CANDIDATES = constant("CANDIDATES")
+# What a recipe of version 1 means by the settings that it lacks.
+VERSION_1 = {
+    "bits": 16,
+    "second_taps": 9,
+    "server_share": 0,
+    "fixed_ties": 0,
+    "deep_share": 1,
+    "deep_candidates": 5,
+    "deep_plies": 1,
+    "quick_candidates": 5,
+    "reanalysis": 0,
+    "teacher_share": 0,
+    "teacher_blocks": 1,
+    "teacher_channels": 32,
+}
 
 
 def within(least: float, most: float) -> Any:
     return dataclasses.field(metadata={"range": (least, most)})
+
+
+def one_of(*values: int) -> Any:
+    return dataclasses.field(metadata={"range": (min(values), max(values)), "values": values})
 
 
 @dataclass(frozen=True)
@@ -23,9 +44,18 @@ class Recipe:
 
     seed: int = within(0, 2**32 - 1)
     blocks: int = within(1, MAX_BLOCKS)
+    bits: int = one_of(8, 16)
+    second_taps: int = one_of(*MASKS)
     rounds: int = within(1, 100_000)
     games: dict[int, int] = within(2, 100_000)
     shallow_share: float = within(0, 1)
+    server_share: float = within(0, 1)
+    fixed_ties: float = within(0, 1)
+    deep_share: float = within(0.01, 1)
+    deep_candidates: int = within(2, CANDIDATES)
+    deep_plies: int = within(1, 12)
+    quick_candidates: int = within(1, CANDIDATES)
+    reanalysis: float = within(0, 1)
     exploration: float = within(0, 1)
     td_lambda: float = within(0, 1)
     exact_cells: int = within(0, 24)
@@ -38,8 +68,19 @@ class Recipe:
     averaging: float = within(0, 0.9999)
     value_weight: float = within(0, 100)
     fate_weight: float = within(0, 100)
+    teacher_share: float = within(0, 1)
+    teacher_blocks: int = within(1, MAX_BLOCKS)
+    teacher_channels: int = within(8, 256)
     gate_pairs: int = within(1, 1_000_000)
     gate_nodes: int = within(1, 1_000_000)
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.blocks, self.bits, (MASKS[9], MASKS[self.second_taps]))
+
+    @property
+    def teacher(self) -> Shape | None:
+        return Shape(self.teacher_blocks, channels=self.teacher_channels) if self.teacher_share else None
 
     def seed_for(self, *purpose: object) -> int:
         """A seed that depends only on the recipe's and on what it is for."""
@@ -67,8 +108,11 @@ def load(path: Path) -> Recipe:
 
 
 def parse(table: dict[str, Any]) -> Recipe:
-    if table.pop("version", None) != VERSION:
-        raise ValueError(f"it needs `version = {VERSION}`")
+    version = table.pop("version", None)
+    if type(version) is not int or not 1 <= version <= VERSION:
+        raise ValueError(f"it needs `version = {VERSION}`, or 1")
+    if version == 1:
+        table = VERSION_1 | table
     fields = {field.name: field for field in dataclasses.fields(Recipe)}
     if unknown := table.keys() - fields.keys():
         raise ValueError(f"there is no setting `{min(unknown)}`")
@@ -80,6 +124,8 @@ def parse(table: dict[str, Any]) -> Recipe:
     for name, value in [*table.items(), *(("games", count) for count in games.values())]:
         least, most = fields[name].metadata["range"]
         kinds, noun = ((int, float), "number") if fields[name].type is float else ((int,), "whole number")
+        if value not in (values := fields[name].metadata.get("values", [value])):
+            raise ValueError(f"`{name}` takes one of {', '.join(map(str, values))}, not {value!r}")
         if type(value) not in kinds or not least <= value <= most:
             raise ValueError(f"`{name}` takes a {noun} from {least} to {most}, not {value!r}")
     return Recipe(games={int(side): count for side, count in games.items()}, **table)

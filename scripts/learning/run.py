@@ -1,20 +1,12 @@
 """The folder of a training run."""
 
-import io
-import pickle
 import re
-import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-import torch
-
-from . import network
 from .files import UserError, write_whole
-from .optimiser import Optimiser
 from .recipe import Recipe
 
-VERSION = 1
 GAMES_NAME = re.compile(r"round(\d+)-size(\d+)-(\d+)of(\d+)\.games")
 
 
@@ -28,16 +20,6 @@ class Shard:
     def of(self, games: int) -> range:
         """The numbers of its games."""
         return range(self.index - 1, games, self.count)
-
-
-@dataclass
-class Checkpoint:
-    """All that a run needs to go on, apart from its latest games."""
-
-    optimiser: Optimiser
-    rounds: int = 0
-    # One row for each round and size.
-    history: list[dict[str, float]] = field(default_factory=list)
 
 
 class Run:
@@ -84,35 +66,3 @@ class Run:
 
     def save_snapshot(self, number: int, weights: bytes) -> None:
         write_whole(self.folder / f"round{number}.weights", weights)
-
-    def save(self, checkpoint: Checkpoint) -> None:
-        data = io.BytesIO()
-        state = checkpoint.optimiser.state()
-        torch.save({"version": VERSION, "rounds": checkpoint.rounds, "history": checkpoint.history, **state}, data)
-        write_whole(self.checkpoint, data.getvalue())
-
-    def load(self, device: torch.device, start: network.Parameters | None = None) -> Checkpoint:
-        """The run as it was left. A new one has the weights `start`, or else random ones."""
-        fresh = network.initial(self.recipe.blocks, self.recipe.seed)
-        if not self.checkpoint.exists():
-            if start and (blocks := len(start["overview"])) > self.recipe.blocks:
-                raise UserError(f"the starting weights have {blocks} blocks, and the recipe only {self.recipe.blocks}")
-            first = network.deepened(start, self.recipe.blocks, self.recipe.seed) if start else fresh
-            checkpoint = Checkpoint(Optimiser(first, device))
-            self.folder.mkdir(parents=True, exist_ok=True)
-            self.save(checkpoint)
-            return checkpoint
-        if start:
-            print(f"{self.checkpoint} exists, so that run goes on and --start has no effect", file=sys.stderr)
-        try:
-            stored = torch.load(self.checkpoint, map_location="cpu", weights_only=True)
-            if stored["version"] != VERSION:
-                raise UserError(f"{self.checkpoint} has format {stored['version']}, and this program reads {VERSION}")
-            if (blocks := len(stored["weights"]["overview"])) != self.recipe.blocks:
-                cause = f"{self.checkpoint} has {blocks} blocks, and the recipe {self.recipe.blocks}"
-                raise UserError(f"{cause}: name another folder with --run")
-            checkpoint = Checkpoint(Optimiser(fresh, device), stored["rounds"], stored["history"])
-            checkpoint.optimiser.restore(stored)
-        except (RuntimeError, OSError, EOFError, LookupError, TypeError, pickle.UnpicklingError) as error:
-            raise UserError(f"{self.checkpoint} is damaged, or is no checkpoint") from error
-        return checkpoint

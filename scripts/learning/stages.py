@@ -3,14 +3,18 @@
 import argparse
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import torch
 from tqdm import tqdm
 
-from . import gate, history, quantise, recipe, weights
+from . import checkpoint as checkpoints
+from . import gate, history, progress, quantise, recipe, weights
+from .checkpoint import Checkpoint
 from .files import UserError
-from .generate import generate
-from .run import Checkpoint, Run, Shard
+from .generate import Played, generate
+from .run import Run, Shard
 from .train import Trainer
 
 # The weights are also saved this many times along the way, for matches between rounds.
@@ -25,16 +29,16 @@ def perform(args: argparse.Namespace) -> int:
         weights.load(args.incumbent)
     if args.stage != "gate":
         device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        checkpoint = run.load(device, weights.load(args.start) if args.start else None)
+        checkpoint = open_run(run, device, args)
     if args.stage in ("generate", "train") and checkpoint.rounds >= run.recipe.rounds:
         raise UserError(f"all {run.recipe.rounds} rounds of the recipe are done")
     if args.stage == "generate":
-        generate(run, checkpoint.optimiser.average, checkpoint.rounds + 1, Shard(*args.shard or ()))
+        generate(run, weights.encode(checkpoint.student.averaged()), checkpoint.rounds + 1, Shard(*args.shard or ()))
     if args.stage == "train":
-        finish_round(run, checkpoint, Trainer(run, checkpoint.optimiser), {})
+        finish_round(run, checkpoint, Trainer(run, checkpoint), Played({}, 0), args.progress)
         history.write(checkpoint.history, run.folder)
     if args.stage in ("rounds", None):
-        play_rounds(run, checkpoint, 60 * args.minutes)
+        play_rounds(run, checkpoint, 60 * args.minutes, args.progress)
     if args.stage in ("quantise", None):
         quantise.write_candidate(run, checkpoint)
     if args.stage in ("gate", None):
@@ -42,27 +46,52 @@ def perform(args: argparse.Namespace) -> int:
     return 0
 
 
-def play_rounds(run: Run, checkpoint: Checkpoint, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    trainer = Trainer(run, checkpoint.optimiser)
+def open_run(run: Run, device: torch.device, args: argparse.Namespace) -> Checkpoint:
+    """The run as its folder has it, or else as its progress has it, or else a new one."""
+    start = weights.load(args.start) if args.start else None
+    saved = progress.load(args.progress, run.recipe, device) if args.progress else None
+    kept = checkpoints.load(run, device) if run.checkpoint.exists() else None
+    # Another machine may have gone further.
+    found = saved if saved and not (kept and kept.rounds >= saved.rounds) else kept
+    if found and start:
+        print(f"the run has begun, so it goes on after round {found.rounds} and --start has no effect", file=sys.stderr)
+    checkpoint = found or checkpoints.new(run.recipe, device, start)
+    if checkpoint is not kept:
+        checkpoints.save(run, checkpoint)
+    return checkpoint
+
+
+def play_rounds(run: Run, checkpoint: Checkpoint, seconds: float, kept: Path | None) -> None:
+    deadline, rounds = time.monotonic() + seconds, run.recipe.rounds
+    trainer, ahead = Trainer(run, checkpoint), None
     try:
-        with tqdm(total=run.recipe.rounds, initial=checkpoint.rounds, unit="round", disable=None) as bar:
-            while checkpoint.rounds < run.recipe.rounds and time.monotonic() < deadline:
-                margins = generate(run, checkpoint.optimiser.average, checkpoint.rounds + 1, Shard())
-                finish_round(run, checkpoint, trainer, margins)
+        with (
+            ThreadPoolExecutor(1) as beside,
+            tqdm(total=rounds, initial=checkpoint.rounds, unit="round", disable=None) as bar,
+        ):
+            while checkpoint.rounds < rounds and time.monotonic() < deadline:
+                number, playing = checkpoint.rounds + 1, weights.encode(checkpoint.student.averaged())
+                played = (ahead or beside.submit(generate, run, playing, number, Shard())).result()
+                # While a GPU trains, the processor plays the next round with the weights of the last.
+                is_idle = checkpoint.student.device.type == "cuda" and number < rounds
+                ahead = beside.submit(generate, run, playing, number + 1, Shard()) if is_idle else None
+                finish_round(run, checkpoint, trainer, played, kept)
                 bar.update()
     finally:
         history.write(checkpoint.history, run.folder)
 
 
-def finish_round(run: Run, checkpoint: Checkpoint, trainer: Trainer, margins: dict[int, list[float]]) -> None:
-    number = checkpoint.rounds + 1
-    rows = history.rows(number, trainer.train(number), margins)
+def finish_round(run: Run, checkpoint: Checkpoint, trainer: Trainer, played: Played, kept: Path | None) -> None:
+    number, start = checkpoint.rounds + 1, time.monotonic()
+    rows = history.rows(number, trainer.train(number), played.margins)
     # This also stops a run that has diverged, before it overwrites its checkpoint.
-    snapshot = weights.encode(checkpoint.optimiser.average)
+    snapshot = weights.encode(checkpoint.student.averaged())
     checkpoint.rounds, checkpoint.history = number, checkpoint.history + rows
-    run.save(checkpoint)
+    checkpoints.save(run, checkpoint)
+    if kept:
+        progress.save(kept, checkpoint)
     run.discard_games(number - run.recipe.window + 1)
     if number % max(1, run.recipe.rounds // SNAPSHOTS) == 0:
         run.save_snapshot(number, snapshot)
-    tqdm.write(f"round {number} of {run.recipe.rounds}: {history.summary(rows)}", file=sys.stderr)
+    times = f"{played.seconds:.1f} s of games, {time.monotonic() - start:.1f} s of training"
+    tqdm.write(f"round {number} of {run.recipe.rounds}: {history.summary(rows)}; {times}", file=sys.stderr)

@@ -2,7 +2,9 @@
 
 import argparse
 import csv
+import dataclasses
 import gzip
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,49 +14,75 @@ from unittest import mock
 
 import torch
 
-from . import bridge, layouts, network, project, quantise, recipe, stages, train, weights
+from . import (
+    bridge,
+    checkpoint,
+    layouts,
+    losses,
+    network,
+    parameters,
+    progress,
+    project,
+    quantise,
+    recipe,
+    stages,
+    train,
+    weights,
+)
 from .files import UserError
 from .run import Run
+from .shape import CHANNELS, MASKS, Shape
+from .weights import Weights
 
 TOY = project.ROOT / "scripts/recipes/toy.toml"
 FIXTURES = Path(__file__).parent / "fixtures"
 CPU = torch.device("cpu")
+NARROW = Shape(2, 8, (MASKS[9], MASKS[5]))
+
+
+def untrained(shape: Shape, seed: int = 1) -> Weights:
+    return Weights(shape, parameters.initial(shape, seed))
+
+
+def some_lessons(version: int) -> tuple[network.Inputs, losses.Targets]:
+    rows, targets = bridge.input_rows(64, 6, CPU), torch.empty(64, 73)
+    games = project.ROOT / f"scripts/learning/trainer/tests/fixtures/format-{version}.games"
+    bridge.Dataset(6, [games]).sample(False, 1, rows, targets)
+    return bridge.unpack(rows, 6), losses.Targets.of(targets)
 
 
 def some_positions() -> network.Inputs:
-    rows, targets = bridge.input_rows(32, 6, CPU), torch.empty(32, 73)
-    bridge.Dataset(6, [project.ROOT / "scripts/learning/trainer/tests/fixtures/format-1.games"]).sample(
-        False, 1, rows, targets
-    )
-    return bridge.unpack(rows, 6)
+    return some_lessons(1)[0]
 
 
 class Learning(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="it's a run ")))
 
-    def perform(self, stage: str, run: str, shard: tuple[int, int] | None = None) -> int:
+    def perform(self, stage: str, run: str, shard: tuple[int, int] | None = None, **changes: object) -> int:
         """Runs a stage of the toy recipe, cut to two rounds."""
-        settings = self.folder / "short.toml"
-        settings.write_text(TOY.read_text().replace("rounds = 4", "rounds = 2").replace("steps = 40", "steps = 2"))
+        kept, text = changes.pop("progress", None), TOY.read_text()
+        for name, value in {"rounds": 2, "steps": 2, "games": "{ 6 = 20, 7 = 6 }", **changes}.items():
+            text = re.sub(rf"(?m)^{name} = .*", f"{name} = {value}", text)
+        (settings := self.folder / "short.toml").write_text(text)
         args = argparse.Namespace(stage=stage, recipe=settings, run=self.folder / run, start=None, shard=shard)
-        args.minutes, args.incumbent = 10, self.folder / "incumbent.weights"
+        args.minutes, args.incumbent, args.progress = 10, self.folder / "incumbent.weights", kept
         return stages.perform(args)
 
     def test_one_command_beats_random_weights_and_they_do_not_win_back(self) -> None:
         incumbent, run = self.folder / "incumbent.weights", self.folder / "run"
-        untrained = weights.encode(network.initial(1, 0))
-        incumbent.write_bytes(untrained)
+        random = weights.encode(untrained(Shape(1), 0))
+        incumbent.write_bytes(random)
         command = [sys.executable, "learn", f"--recipe={TOY}", f"--run={run}", f"--incumbent={incumbent}"]
         subprocess.run(command, check=True)
         trained = (run / "candidate.weights").read_bytes()
-        self.assertEqual((incumbent.read_bytes(), (run / "replaced.weights").read_bytes()), (trained, untrained))
+        self.assertEqual((incumbent.read_bytes(), (run / "replaced.weights").read_bytes()), (trained, random))
         self.assertTrue((run / "loss.png").read_bytes().startswith(b"\x89PNG"))
         with (run / "history.csv").open() as file:
             losses = [float(row["validation_policy"]) for row in csv.DictReader(file) if row["size"] == "6"]
         self.assertLess(losses[-1], losses[0])
 
-        (run / "candidate.weights").write_bytes(untrained)
+        (run / "candidate.weights").write_bytes(random)
         self.assertEqual(self.perform("gate", "run"), 1)
         self.assertEqual(incumbent.read_bytes(), trained)
 
@@ -69,29 +97,56 @@ class Learning(unittest.TestCase):
         whole, parts = ((self.folder / run / "round2.weights").read_bytes() for run in ("whole", "parts"))
         self.assertEqual(whole, parts)
 
-    def test_the_engine_matches_the_trainer_on_the_shipped_weights_and_not_on_others(self) -> None:
-        shipped, toy = project.SHIPPED_WEIGHTS.read_bytes(), recipe.load(TOY)
-        parameters = weights.decode(shipped)
-        value, policy = quantise.disagreement(toy, shipped, parameters)
-        self.assertLess(value, quantise.VALUE_TOLERANCE)
-        self.assertLess(policy, quantise.policy_tolerance(parameters))
-        parameters["message"][0, 0] = 0
-        self.assertGreater(quantise.disagreement(toy, shipped, parameters)[1], quantise.policy_tolerance(parameters))
+    def test_another_machine_goes_on_from_the_progress_file_alone(self) -> None:
+        kept = self.folder / "progress.pt"
+        self.perform("rounds", "here", rounds=1, teacher_share=0.5, progress=kept)
+        # With no learning, the weights can only be those of the file.
+        self.perform("rounds", "there", learning_rate=0, teacher_share=0.5, progress=kept)
+        settings = recipe.load(self.folder / "short.toml")
+        here, there = (checkpoint.load(Run(self.folder / run, settings), CPU) for run in ("here", "there"))
+        self.assertEqual([row["round"] for row in there.history], [1, 1, 2, 2])
+        for first, second in ((here.student, there.student), (here.teacher, there.teacher)):
+            assert first and second
+            torch.testing.assert_close(first.average, second.average, rtol=1e-3, atol=1e-4)
+        self.perform("quantise", "here", teacher_share=0.5, progress=kept)
+        self.assertEqual(checkpoint.load(Run(self.folder / "here", settings), CPU).rounds, 2)
+
+    def test_a_teacher_gives_a_policy_to_every_position_but_a_servers(self) -> None:
+        inputs, targets = some_lessons(2)
+        advice = network.Network(*untrained(Shape(1, channels=48)), torch.float32)(inputs)
+        advised = targets.advised(advice, inputs, 0.75)
+        self.assertLess(targets.policy.any(1).sum(), advised.policy.any(1).sum())
+        self.assertTrue(inputs.is_servers_turn().any())
+        self.assertEqual(advised.policy.any(1).tolist(), (~inputs.is_servers_turn()).tolist())
+        torch.testing.assert_close(advised.value, 0.25 * targets.value + 0.75 * advice.value)
+
+    def test_the_engine_matches_the_trainer_on_weights_of_each_kind_and_not_on_others(self) -> None:
+        files = [project.SHIPPED_WEIGHTS, *(project.ROOT / "tests/data").glob("network-*.weights")]
+        toy = dataclasses.replace(recipe.load(TOY), deep_share=0.01, quick_candidates=1)
+        for encoded in [*map(Path.read_bytes, files), weights.encode(untrained(NARROW))]:
+            decoded = weights.decode(encoded)
+            value, policy = quantise.disagreement(toy, encoded, decoded)
+            self.assertLess(value, quantise.VALUE_TOLERANCE)
+            self.assertLess(policy, quantise.policy_tolerance(decoded.shape.blocks))
+        altered = weights.load(project.SHIPPED_WEIGHTS)
+        altered.parameters["message"][0, 0] = 0
+        _, policy = quantise.disagreement(toy, project.SHIPPED_WEIGHTS.read_bytes(), altered)
+        self.assertGreater(policy, quantise.policy_tolerance(altered.shape.blocks))
 
     def test_rounding_moves_no_weight_by_a_hundredth_of_its_rows_largest(self) -> None:
-        exact = network.initial(2, 5)
-        for name, rounded in weights.decode(weights.encode(exact)).items():
-            allowed = exact[name].abs().amax(-1, keepdim=True) / 100
-            self.assertTrue(((rounded - exact[name]).abs() <= allowed).all(), name)
+        exact = untrained(Shape(2), 5)
+        for name, rounded in weights.decode(weights.encode(exact)).parameters.items():
+            allowed = exact.parameters[name].abs().amax(-1, keepdim=True) / 100
+            self.assertTrue(((rounded - exact.parameters[name]).abs() <= allowed).all(), name)
 
     def test_both_layouts_give_the_same_outputs_and_gradients(self) -> None:
-        inputs = some_positions()
-        parameters = {name: tensor.requires_grad_() for name, tensor in network.initial(2, 1).items()}
+        inputs, (shape, start) = some_positions(), untrained(dataclasses.replace(NARROW, bits=16))
+        tensors = {name: tensor.requires_grad_() for name, tensor in start.items()}
         results = []
         for layout in (layouts.EmptyCells(inputs.touches), layouts.WholeBoards(inputs.touches, torch.float32)):
-            outputs = network.Network(parameters, torch.float32)(inputs, layout)
+            outputs = network.Network(shape, tensors, torch.float32)(inputs, layout)
             loss = torch.stack([output.sin().sum() for output in outputs]).sum()
-            results.append([*outputs, *torch.autograd.grad(loss, list(parameters.values()))])
+            results.append([*outputs, *torch.autograd.grad(loss, list(tensors.values()))])
         torch.testing.assert_close(results[0], results[1], rtol=1e-3, atol=1e-3)
 
     def test_only_a_card_that_has_bfloat16_trains_in_it(self) -> None:
@@ -101,10 +156,11 @@ class Learning(unittest.TestCase):
                 self.assertEqual(train.working_type(CPU), torch.float32)
 
     def test_added_blocks_change_no_output_and_can_learn(self) -> None:
-        inputs, shallower = some_positions(), network.initial(1, 1)
-        deeper = {name: tensor.clone().requires_grad_() for name, tensor in network.deepened(shallower, 3, 2).items()}
-        self.assertEqual({name: tensor.shape for name, tensor in deeper.items()}, network.shapes(3))
-        before, after = (network.Network(parameters, torch.float32)(inputs) for parameters in (shallower, deeper))
+        inputs, shallower = some_positions(), untrained(Shape(1))
+        grown = parameters.reshaped(shallower.parameters, Shape(3), 2)
+        deeper = {name: tensor.clone().requires_grad_() for name, tensor in grown.items()}
+        self.assertEqual({name: tensor.shape for name, tensor in deeper.items()}, Shape(3).stacks())
+        before, after = (network.Network(*some, torch.float32)(inputs) for some in (shallower, (Shape(3), deeper)))
         torch.testing.assert_close(before, after)
         (gradient,) = torch.autograd.grad(after.value.sum(), [deeper["convolution"]])
         self.assertTrue(gradient[:, 1].flatten(1).any(1).all())
@@ -112,15 +168,31 @@ class Learning(unittest.TestCase):
     def test_files_of_version_1_open(self) -> None:
         run = Run(self.folder, recipe.load(FIXTURES / "recipe-1.toml"))
         run.checkpoint.write_bytes(gzip.decompress((FIXTURES / "checkpoint-1.pt.gz").read_bytes()))
-        checkpoint = run.load(CPU)
-        self.assertEqual((checkpoint.rounds, checkpoint.history[0]["size"]), (1, 6))
-        parts = checkpoint.optimiser.state().values()
+        opened = checkpoint.load(run, CPU)
+        self.assertEqual((opened.rounds, opened.history[0]["size"], opened.student.shape), (1, 6, Shape(1)))
+        parts = opened.student.state().values()
         self.assertEqual([part["policy"].unique().tolist() for part in parts], [[1], [2], [3]])
+        self.assertEqual((run.recipe.deep_share, run.recipe.deep_plies, run.recipe.teacher), (1, 1, None))
+
+    def test_files_of_version_2_and_progress_of_version_1_open(self) -> None:
+        run, kept = Run(self.folder, recipe.load(FIXTURES / "recipe-2.toml")), self.folder / "progress.pt"
+        for path, name in ((run.checkpoint, "checkpoint-2.pt.gz"), (kept, "progress-1.pt.gz")):
+            path.write_bytes(gzip.decompress((FIXTURES / name).read_bytes()))
+        for opened in (checkpoint.load(run, CPU), progress.load(kept, run.recipe, CPU)):
+            assert opened and opened.teacher
+            self.assertEqual((opened.rounds, opened.history[0]["size"], opened.teacher.shape.channels), (1, 6, 48))
+            policies = [learner.average["policy"].unique().tolist() for learner in (opened.student, opened.teacher)]
+            self.assertEqual(policies, [[3], [6]])
+
+    def test_every_recipe_of_the_project_loads(self) -> None:
+        shapes = {path.stem: recipe.load(path).shape for path in TOY.parent.glob("*.toml")}
+        self.assertEqual(shapes["full"], weights.load(project.SHIPPED_WEIGHTS).shape)
 
     def test_bad_files_are_refused_by_name(self) -> None:
         path, text = self.folder / "bad.toml", TOY.read_text()
         for old, new, cause in (
-            ("version = 1", "", "version = 1"),
+            ("version = 2", "", "version = 2"),
+            ("bits = 8", "bits = 12", "`bits` takes one of 8, 16"),
             ("batch = 64", "batch = 6.4", "`batch` takes a whole number"),
             ("batch = 64", "batsh = 64", "no setting `batsh`"),
             ("6 = 100", "17 = 100", "sizes from 4 to 16"),
@@ -131,11 +203,16 @@ class Learning(unittest.TestCase):
                 recipe.load(path)
 
         with self.assertRaisesRegex(UserError, "empty.weights has 0 blocks"):
-            weights.decode(weights.HEADER.pack(weights.MAGIC, 1, network.CHANNELS, 0) + bytes(4), "empty.weights")
+            weights.decode(weights.HEADER.pack(weights.MAGIC, 1, CHANNELS, 0) + bytes(4), "empty.weights")
 
         run = Run(self.folder, recipe.load(TOY))
         for data in (b"", b"PTWEIGHT", project.SHIPPED_WEIGHTS.read_bytes()[:-1]):
             run.checkpoint.write_bytes(data)
-            for read in (weights.load, lambda _: run.load(CPU), lambda path: bridge.Dataset(6, [path])):
+            for read in (
+                weights.load,
+                lambda _: checkpoint.load(run, CPU),
+                lambda path: progress.load(path, run.recipe, CPU),
+                lambda path: bridge.Dataset(6, [path]),
+            ):
                 with self.assertRaisesRegex(UserError, "checkpoint.pt"):
                     read(run.checkpoint)

@@ -3,24 +3,27 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 from tqdm import trange
 
 from . import bridge
-from .network import SWITCHED_OFF, Network, Parameters
+from .checkpoint import Checkpoint
+from .losses import LOSSES, Targets, losses
+from .network import Inputs, Network, Outputs
 from .optimiser import Optimiser
+from .parameters import Parameters
 from .run import Run
 
-LOSSES = ("value", "policy", "fate")
 # A processor's threads take pieces of a batch with about this many cells, which fit its caches.
 PIECE_CELLS = 15_000
 WORKERS = ThreadPoolExecutor(os.cpu_count())
-# Results against a shallow player scatter several times as widely, and would drown those of self-play.
-SHALLOW_ERROR = 0.4
 AMPERE = (8, 0)
+
+T = TypeVar("T")
 
 
 def working_type(device: torch.device) -> torch.dtype:
@@ -29,22 +32,22 @@ def working_type(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if has_bfloat16 else torch.float32
 
 
-def losses(parameters: Parameters, rows: Tensor, targets: Tensor, side: int) -> Tensor:
-    """The mean of each of `LOSSES` over a batch."""
-    inputs = bridge.unpack(rows, side)
-    outputs = Network(parameters, working_type(rows.device))(inputs)
-    value, policy, fates = targets.split([1, side * side, side * side], 1)
-    # Results are steadier on larger boards, so this gives each size about the same say.
-    error = (outputs.value - value.squeeze(1)) * (4 * side)
-    error = error.where(inputs.is_self_play(), error * SHALLOW_ERROR)
-    empty = outputs.logits > SWITCHED_OFF
-    return torch.stack(
-        [
-            functional.huber_loss(error, torch.zeros_like(error), delta=2.0),
-            -(policy * outputs.logits.log_softmax(1)).sum(1).mean(),
-            ((outputs.fates - fates).square() * empty).sum() / empty.sum(),
-        ]
-    )
+def predict(learner: Optimiser, parameters: Parameters, inputs: Inputs) -> Outputs:
+    return Network(learner.shape, parameters, working_type(learner.device))(inputs)
+
+
+def side_by_side(jobs: Sequence[Callable[[], T]], device: torch.device) -> list[T]:
+    """On a processor's threads, or on a GPU's streams, as one job's kernels are too small to fill it."""
+    if device.type != "cuda":
+        return list(WORKERS.map(lambda job: job(), jobs))
+    main, streams, results = torch.cuda.current_stream(), [torch.cuda.Stream() for _ in jobs], []
+    for job, stream in zip(jobs, streams, strict=True):
+        stream.wait_stream(main)
+        with torch.cuda.stream(stream):
+            results.append(job())
+    for stream in streams:
+        main.wait_stream(stream)
+    return results
 
 
 def recorded(work: Callable[[], None]) -> Callable[[], None]:
@@ -55,7 +58,7 @@ def recorded(work: Callable[[], None]) -> Callable[[], None]:
         work()
     torch.cuda.current_stream().wait_stream(stream)
     graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
+    with torch.cuda.graph(graph, capture_error_mode="thread_local"):
         work()
     return graph.replay
 
@@ -87,11 +90,12 @@ class Batch:
 
 
 class Trainer:
-    def __init__(self, run: Run, optimiser: Optimiser) -> None:
+    def __init__(self, run: Run, checkpoint: Checkpoint) -> None:
         # Threads within an operation would compete with the workers.
         torch.set_num_threads(1)
-        self.run, self.optimiser = run, optimiser
-        recipe, device = run.recipe, optimiser.weights["stem"].device
+        self.run, self.student, self.teacher = run, checkpoint.student, checkpoint.teacher
+        self.learners = [learner for learner in (self.student, self.teacher) if learner]
+        recipe, device = run.recipe, self.student.device
         self.batches = [Batch(recipe.rows(side), side, device) for side in sorted(recipe.games, reverse=True)]
         self.emphasis = torch.tensor([recipe.value_weight, 1.0, recipe.fate_weight], device=device)
         self.rate = torch.zeros((), device=device)
@@ -107,12 +111,18 @@ class Trainer:
                 batch.load(dataset, False, recipe.seed_for("batch", number, step, batch.side))
             self.learn(recipe.rate((number - 1 + step / recipe.steps) / recipe.rounds))
 
-        report, names = {}, [*LOSSES, *(f"validation_{name}" for name in LOSSES)]
+        report = {}
         for batch, dataset in zip(self.batches, datasets, strict=True):
             batch.load(dataset, True, recipe.seed_for("validation", number, batch.side))
-            with torch.no_grad():
-                unseen = losses(self.optimiser.average, batch.inputs, batch.targets, batch.side)
-            report[batch.side] = dict(zip(names, torch.cat([batch.total / recipe.steps, unseen]).tolist(), strict=True))
+            inputs, targets = bridge.unpack(batch.inputs, batch.side), Targets.of(batch.targets)
+            figures = {"": batch.total / recipe.steps}
+            for prefix, learner in zip(("validation_", "teacher_"), self.learners, strict=False):
+                figures[prefix] = losses(predict(learner, learner.average, inputs), inputs, targets)
+            report[batch.side] = {
+                prefix + name: loss
+                for prefix, parts in figures.items()
+                for name, loss in zip(LOSSES, parts.tolist(), strict=True)
+            }
             batch.total.zero_()
         return report
 
@@ -126,18 +136,29 @@ class Trainer:
             self.step()
 
     def step(self) -> None:
-        recipe = self.run.recipe
         pieces = [(batch, *piece) for batch in self.batches for piece in batch.pieces]
-        measured = list((map if self.rate.is_cuda else WORKERS.map)(self.measure, pieces))
-        for (batch, _, _), (parts, _) in zip(pieces, measured, strict=True):
+        jobs = [partial(self.measure, learner, *piece) for learner in self.learners for piece in pieces]
+        measured = side_by_side(jobs, self.student.device)
+        for (batch, _, _), (parts, _) in zip(pieces, measured, strict=False):
             batch.total += parts
-        by_weight = zip(*(gradients for _, gradients in measured), strict=True)
-        gradients = [torch.stack(shares).sum(0) for shares in by_weight]
-        self.optimiser.step(gradients, self.rate, recipe.weight_decay, recipe.averaging)
+        updates = [
+            partial(self.update, learner, [gradients for _, gradients in measured[at * len(pieces) :][: len(pieces)]])
+            for at, learner in enumerate(self.learners)
+        ]
+        side_by_side(updates, self.student.device)
 
-    def measure(self, piece: tuple[Batch, Tensor, Tensor]) -> tuple[Tensor, Sequence[Tensor]]:
+    def measure(
+        self, learner: Optimiser, batch: Batch, rows: Tensor, lessons: Tensor
+    ) -> tuple[Tensor, Sequence[Tensor]]:
         """What some rows add to their batch's losses, and to each gradient."""
-        batch, inputs, targets = piece
-        parts = losses(self.optimiser.weights, inputs, targets, batch.side) * (len(inputs) / len(batch.inputs))
+        inputs, targets = bridge.unpack(rows, batch.side), Targets.of(lessons)
+        if self.teacher and learner is self.student:
+            advice = predict(self.teacher, self.teacher.average, inputs)
+            targets = targets.advised(advice, inputs, self.run.recipe.teacher_share)
+        parts = losses(predict(learner, learner.weights, inputs), inputs, targets) * (len(rows) / len(batch.inputs))
         share = len(batch.inputs) / self.run.recipe.batch
-        return parts.detach(), self.optimiser.gradients((parts * self.emphasis).sum() * share)
+        return parts.detach(), learner.gradients((parts * self.emphasis).sum() * share)
+
+    def update(self, learner: Optimiser, by_piece: Sequence[Sequence[Tensor]]) -> None:
+        gradients = [torch.stack(shares).sum(0) for shares in zip(*by_piece, strict=True)]
+        learner.step(gradients, self.rate, self.run.recipe.weight_decay, self.run.recipe.averaging)

@@ -176,19 +176,25 @@ impl Forecast {
     }
 }
 
-/// A low quantile of the care for liberties among suspects whose weights add up to `total`. To count
-/// on a greed for liberties that is not there costs more than to overlook one.
+/// The leader's style if nearly all suspects have it, whose weights add up to `total`. Otherwise it
+/// is a low quantile of their care for liberties: to count on a greed for liberties that is not
+/// there costs more than to overlook one.
 fn safest_style(suspects: &[(f64, Suspect)], total: f64) -> Style {
+    let leading = suspects[0].1.replica.network_style();
+    let others = (suspects.iter()).filter(|entry| entry.1.replica.network_style() != leading);
+    if others.map(|entry| entry.0).sum::<f64>() <= OVERRATED * total {
+        return leading;
+    }
     let mut weight = 0.0;
     let mut styles = (0..SHALLOW_STYLES as u8).map(Style::Shallow);
     let safest = styles.find(|&style| {
         let alike = suspects
             .iter()
-            .filter(|entry| entry.1.replica.network_style() == style);
+            .filter(|entry| entry.1.replica.family_style() == style);
         weight += alike.map(|entry| entry.0).sum::<f64>();
         weight > OVERRATED * total
     });
-    safest.unwrap_or(suspects[0].1.replica.network_style())
+    safest.unwrap_or(leading)
 }
 
 impl Odds {

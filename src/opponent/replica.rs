@@ -22,6 +22,8 @@ pub struct Replica {
     pub(super) plies: usize,
     pub(super) breadth: Breadth,
     pub(super) worth: Worth,
+    /// Which reconstruction of the server it is, if any.
+    pub(super) server: Option<Server>,
 }
 
 impl Replica {
@@ -31,18 +33,23 @@ impl Replica {
             plies: 3,
             breadth: Breadth::Full,
             worth,
+            server: None,
         }
     }
 
     /// A reconstruction of the contest's server.
     pub fn of_server(server: Server) -> Self {
         let product = || Worth::product(|area| area * area, |perimeter| perimeter);
-        Self::three_plies(match server {
+        let worth = match server {
             Server::Liberties => product(),
             Server::Contacts => product().reading(Perimeter::Contacts),
             Server::Boundary => product().reading(Perimeter::Boundary),
             Server::Squares => POINTS.clone(),
-        })
+        };
+        Self {
+            server: Some(server),
+            ..Self::three_plies(worth)
+        }
     }
 
     /// The member of the family that these random words draw.
@@ -52,6 +59,7 @@ impl Replica {
             plies: family::draw_plies(&mut random),
             breadth: Breadth::Narrow,
             worth: family::draw_worth(&mut random),
+            server: None,
         }
     }
 
@@ -73,6 +81,16 @@ impl Replica {
 
     /// The style of the network's that is nearest to it.
     pub(crate) fn network_style(&self) -> Style {
+        match self.server {
+            Some(Server::Liberties) => Style::Server(0),
+            Some(Server::Contacts) => Style::Server(1),
+            Some(Server::Boundary) => Style::Server(2),
+            Some(Server::Squares) | None => self.family_style(),
+        }
+    }
+
+    /// The nearest of the family's styles.
+    pub(super) fn family_style(&self) -> Style {
         Style::Shallow(match self.worth.perimeter {
             Perimeter::Boundary => 0,
             _ => self.style() as u8,

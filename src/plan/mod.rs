@@ -73,6 +73,17 @@ impl Planner {
         }
     }
 
+    /// What the network says of a position with the bot to move.
+    #[cfg(feature = "training")]
+    pub fn appraise(
+        &mut self,
+        position: &Position,
+        forecast: &Forecast,
+    ) -> crate::eval::Evaluation {
+        let styles = [crate::eval::Style::Strong, forecast.style()];
+        self.oracle.evaluate(position, styles)
+    }
+
     pub fn plan(&mut self, request: Request, spent: Spent) -> Plan {
         let mut job = Job::new(request, &mut self.oracle, spent);
         match request.method {

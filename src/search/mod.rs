@@ -157,6 +157,15 @@ impl Search {
         }
     }
 
+    /// What the network says of a position between strong players.
+    #[cfg(feature = "training")]
+    pub fn appraise(&mut self, position: &Position) -> crate::eval::Evaluation {
+        self.board.set(position);
+        self.turns = Turn::both(Style::Strong);
+        let known = self.cache.get(self.key(0));
+        known.unwrap_or_else(|| self.evaluate(0))
+    }
+
     /// Searches ever deeper, until the request is met or the monitor says stop.
     pub fn run(&mut self, request: &Request, monitor: &mut dyn Monitor) -> Report<'_> {
         self.board.set(&request.position);

@@ -198,7 +198,7 @@ impl Belief {
         match self.leaders().first() {
             // Until it has moved, a server is only a guess, which a search cannot hedge.
             Some(&leader) if !(self.expects_contest && self.observations.is_empty()) => {
-                self.hypotheses[leader].replica().network_style()
+                self.hypotheses[leader].replica().family_style()
             }
             Some(_) => self.styles.leader(0.0),
             None => self.styles.leader(self.replicas_total()),

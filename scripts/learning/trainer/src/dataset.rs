@@ -62,6 +62,7 @@ impl Dataset {
     }
 
     /// Fills rows of `inputs`, and of `targets`: the value, each cell's policy, each cell's fate.
+    /// The policy of a position that teaches none is all zero.
     pub fn sample(
         &self,
         split: Split,
@@ -91,7 +92,7 @@ impl Dataset {
     ) -> Result<()> {
         let size = self.size;
         let turn = |&cell: &Cell| turned(size, cell, symmetry);
-        let ply = record.moves.len() - record.lessons.len() + lesson;
+        let ply = record.opening() + lesson;
         let position = replay(size, record.moves[..ply].iter().map(turn))?;
         write_inputs(&position, record.styles_for(position.to_move()), inputs);
 

@@ -11,13 +11,13 @@ use std::{ptr, slice};
 
 use anyhow::Result;
 use pseudotonga::BoardSize;
-use pseudotonga::training::{self, SHALLOW_STYLES};
+use pseudotonga::training;
 
-use crate::arena::Arena;
 use crate::dataset::{Dataset, Split};
-use crate::game::Rules;
 use crate::record::CANDIDATES;
+use crate::round;
 use crate::row::{ALL_SLOTS, input_bytes};
+use crate::rules::Rules;
 use crate::sparse::{Row, Way, Wiring};
 
 /// A NumPy array or a tensor, as its address and its number of elements.
@@ -69,9 +69,10 @@ fn way(backward: bool) -> Way {
 
 /// One of the numbers of the network's shape, by its name in Rust, or else 0.
 #[unsafe(no_mangle)]
-extern "C" fn shape(name: *const c_char) -> usize {
+extern "C" fn constant(name: *const c_char) -> usize {
     // SAFETY: the caller lends a string that ends in a zero byte.
     match unsafe { CStr::from_ptr(name) }.to_bytes() {
+        b"ACTIVATION_BITS" => training::ACTIVATION_BITS as usize,
         b"ALL_SLOTS" => ALL_SLOTS,
         b"CANDIDATES" => CANDIDATES,
         b"CELL_FEATURES" => training::CELL_FEATURES,
@@ -83,7 +84,8 @@ extern "C" fn shape(name: *const c_char) -> usize {
         b"MAX_BLOCKS" => training::MAX_BLOCKS,
         b"POOLING_BITS" => training::POOLING_BITS as usize,
         b"READOUT_BITS" => training::READOUT_BITS as usize,
-        b"SHALLOW_STYLES" => SHALLOW_STYLES,
+        b"SERVER_STYLES" => training::SERVER_STYLES,
+        b"SHALLOW_STYLES" => training::SHALLOW_STYLES,
         b"TAPS" => training::TAPS,
         b"WEIGHT_BITS" => training::WEIGHT_BITS as usize,
         _ => 0,
@@ -95,53 +97,40 @@ extern "C" fn row_length(side: usize) -> usize {
     input_bytes(size(side))
 }
 
+/// Hands the file of the games to `receive`.
 #[unsafe(no_mangle)]
-extern "C" fn arena_new(
+extern "C" fn games_play(
     side: usize,
     mut numbers: Buffer<u32>,
     seed: u64,
-    rules: Rules,
-) -> Box<Arena> {
-    Box::new(Arena::new(size(side), numbers.slice(), seed, rules))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn arena_free(_: Box<Arena>) {}
-
-#[unsafe(no_mangle)]
-extern "C" fn arena_questions(arena: &Arena) -> usize {
-    arena.question_count()
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn arena_ask(arena: &Arena, mut rows: Buffer<u8>) {
-    arena.ask(rows.slice());
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn arena_answer(
-    arena: &Arena,
+    rules: &Rules,
     mut weights: Buffer<u8>,
+    mut earlier: Buffer<u8>,
+    receive: extern "C" fn(*const u8, usize),
+) -> *const c_char {
+    let games = (size(side), &*numbers.slice(), seed);
+    let file = round::play(games, *rules, weights.slice(), earlier.slice());
+    failure(file.map(|file| receive(file.as_ptr(), file.len())))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn games_margins(mut file: Buffer<u8>, mut margins: Buffer<f32>) -> *const c_char {
+    failure(round::margins(file.slice()).map(|found| margins.slice().copy_from_slice(&found)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn games_review(
+    mut file: Buffer<u8>,
+    mut weights: Buffer<u8>,
+    mut inputs: Buffer<u8>,
     mut answers: Buffer<f32>,
 ) -> *const c_char {
-    failure(arena.answer(weights.slice(), answers.slice()))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn arena_tell(arena: &mut Arena, mut answers: Buffer<f32>) {
-    arena.tell(answers.slice());
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn arena_margins(arena: &Arena, margins: &mut [f32; SHALLOW_STYLES]) {
-    *margins = arena.margins();
-}
-
-/// Hands the file of the games to `receive`.
-#[unsafe(no_mangle)]
-extern "C" fn arena_encode(arena: &Arena, receive: extern "C" fn(*const u8, usize)) {
-    let file = arena.encode();
-    receive(file.as_ptr(), file.len());
+    failure(round::review(
+        file.slice(),
+        weights.slice(),
+        inputs.slice(),
+        answers.slice(),
+    ))
 }
 
 #[unsafe(no_mangle)]

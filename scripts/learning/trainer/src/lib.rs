@@ -1,12 +1,14 @@
 //! The half of `scripts/learn` that knows the rules: it plays the games, stores them, and turns
-//! them into batches. Python runs the network, and calls this through [`ffi`].
+//! them into batches. Python trains the network, and calls this through [`ffi`].
 
-mod arena;
+mod choice;
 mod dataset;
 mod ffi;
 mod game;
 mod record;
+mod round;
 mod row;
+mod rules;
 mod sparse;
 #[cfg(test)]
 mod tests;

@@ -1,18 +1,29 @@
 //! Training games, and their files. `docs/training.md` specifies the format.
 
 use anyhow::{Context, Result, ensure};
-use pseudotonga::training::{SHALLOW_STYLES, Style};
+use pseudotonga::training::{SERVER_STYLES, SHALLOW_STYLES, Style};
 use pseudotonga::{BoardSize, Cell, Colour, Position};
 
 use crate::row::area;
 
 const MAGIC: &[u8; 8] = b"PTGAMES\n";
-const VERSION: u8 = 1;
+/// Format 1 has the same layout, with fewer styles and a policy of one to five moves.
+const VERSION: u8 = 2;
 /// A stored value of this much is a normalised margin of 1.
 const VALUE_ONE: f32 = 16384.0;
 
 /// The most moves that are weighed in a position.
-pub const CANDIDATES: usize = 5;
+pub const CANDIDATES: usize = 8;
+/// Each style in the place of its code.
+pub const STYLES: [Style; 1 + SHALLOW_STYLES + SERVER_STYLES] = [
+    Style::Strong,
+    Style::Shallow(0),
+    Style::Shallow(1),
+    Style::Shallow(2),
+    Style::Server(0),
+    Style::Server(1),
+    Style::Server(2),
+];
 
 /// What the network should learn of one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +34,7 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    /// The probabilities of `moves` add up to 1.
+    /// The probabilities of `moves` add up to 1, unless there are none.
     pub fn new(value: f32, moves: &[(Cell, f32)]) -> Self {
         let shares = moves
             .iter()
@@ -64,6 +75,11 @@ pub struct Record {
 }
 
 impl Record {
+    /// The stones of its random opening.
+    pub fn opening(&self) -> usize {
+        self.moves.len() - self.lessons.len()
+    }
+
     /// The mover's style, then the waiter's.
     pub fn styles_for(&self, mover: Colour) -> [Style; 2] {
         let [black, white] = self.styles;
@@ -95,7 +111,7 @@ pub fn encode<'a>(size: BoardSize, records: impl IntoIterator<Item = &'a Record>
     for record in records {
         bytes.extend(record.number.to_le_bytes());
         bytes.extend(record.styles.map(Style::code));
-        bytes.push((record.moves.len() - record.lessons.len()) as u8);
+        bytes.push(record.opening() as u8);
         bytes.extend(record.moves.iter().copied().map(pack));
         for lesson in &record.lessons {
             bytes.extend(lesson.value.to_le_bytes());
@@ -116,8 +132,8 @@ pub fn decode(bytes: &[u8]) -> Result<(BoardSize, Vec<Record>)> {
     let mut reader = Reader(&bytes[MAGIC.len()..]);
     let [version, side] = reader.take()?;
     ensure!(
-        version == VERSION,
-        "it has format {version}, and this program reads {VERSION}"
+        (1..=VERSION).contains(&version),
+        "it has format {version}, and this program reads 1 to {VERSION}"
     );
     let (body, checksum) = reader.0.split_last_chunk().context("it is cut short")?;
     let expected = crc32fast::hash(&bytes[..bytes.len() - checksum.len()]);
@@ -163,20 +179,14 @@ impl Reader<'_> {
 
     fn style(&mut self) -> Result<Style> {
         let [code] = self.take()?;
-        let mut styles = (0..SHALLOW_STYLES as u8)
-            .map(Style::Shallow)
-            .chain([Style::Strong]);
-        let found = styles.find(|style| style.code() == code);
+        let found = STYLES.get(usize::from(code)).copied();
         found.with_context(|| format!("there is no style {code}"))
     }
 
     fn lesson(&mut self, position: &Position) -> Result<Lesson> {
         let value = i16::from_le_bytes(self.take()?);
         let [count] = self.take()?.map(usize::from);
-        ensure!(
-            (1..=CANDIDATES).contains(&count),
-            "a policy has {count} moves"
-        );
+        ensure!(count <= CANDIDATES, "a policy has {count} moves");
         let mut moves = [(0, 0); CANDIDATES];
         for entry in &mut moves[..count] {
             *entry = self.take()?.into();

@@ -1,19 +1,29 @@
 use std::collections::BTreeSet;
 
-use pseudotonga::internal::SplitMix;
-use pseudotonga::training::{CELL_FEATURES, Style};
-use pseudotonga::{BoardSize, Position};
+use pseudotonga::internal::{Replica, SplitMix};
+use pseudotonga::training::{CELL_FEATURES, Opponent, Style, Thinker, options_with};
+use pseudotonga::{BoardSize, Position, Server, Ties};
 
-use crate::arena::Arena;
+use crate::choice::{Choice, Effort};
 use crate::dataset::{Dataset, Split};
-use crate::game::Rules;
-use crate::record::{Record, decode, encode, replay};
+use crate::record::{Record, STYLES, decode, encode, replay};
+use crate::round;
 use crate::row::{area, input_bytes, most_points};
+use crate::rules::Rules;
 
+/// One block of random weights.
+const WEIGHTS: &[u8] = include_bytes!("../../../../tests/data/network-1.weights");
 const RULES: Rules = Rules {
     shallow_share: 0.5,
+    server_share: 0.5,
+    fixed_ties: 0.3,
+    deep_share: 0.25,
     exploration: 0.1,
-    lambda: 0.9,
+    td_lambda: 0.9,
+    reanalysis: 0.0,
+    quick_candidates: 2,
+    deep_candidates: 4,
+    deep_plies: 2,
     exact_cells: 6,
 };
 
@@ -21,19 +31,8 @@ fn size(side: usize) -> BoardSize {
     BoardSize::new(side).unwrap()
 }
 
-/// The file of these games, played by a stand-in whose opinions are a hash of its inputs.
 fn played(size: BoardSize, numbers: impl Iterator<Item = u32>, rules: Rules) -> Vec<u8> {
-    let mut arena = Arena::new(size, &numbers.collect::<Vec<_>>(), 7, rules);
-    while arena.question_count() > 0 {
-        let mut rows = vec![0; arena.question_count() * input_bytes(size)];
-        arena.ask(&mut rows);
-        let answers = rows.chunks(input_bytes(size)).flat_map(|row| {
-            let mut random = SplitMix::stream(crc32fast::hash(row).into(), 0);
-            (0..=area(size)).map(move |_| 0.1 * (random.unit() - 0.5))
-        });
-        arena.tell(&mut answers.collect::<Vec<_>>());
-    }
-    arena.encode()
+    round::play((size, &numbers.collect::<Vec<_>>(), 7), rules, WEIGHTS, &[]).unwrap()
 }
 
 fn records(file: &[u8]) -> Vec<Record> {
@@ -84,7 +83,7 @@ fn the_end_of_a_self_played_game_has_exact_values() {
 #[test]
 fn with_a_lambda_of_one_every_value_is_the_result() {
     let rules = Rules {
-        lambda: 1.0,
+        td_lambda: 1.0,
         exploration: 0.0,
         exact_cells: 0,
         ..RULES
@@ -102,11 +101,104 @@ fn with_a_lambda_of_one_every_value_is_the_result() {
 }
 
 #[test]
-fn a_file_of_format_1_opens_whole() {
-    let file = include_bytes!("../tests/fixtures/format-1.games");
-    let (found, games) = decode(file).unwrap();
-    assert_eq!((found, games.len()), (size(6), 4));
-    assert_eq!(encode(found, &games), file);
+fn only_deep_moves_teach_the_policy_and_a_servers_never() {
+    let (mut own, mut taught) = (0, 0);
+    for game in records(&played(size(6), 0..30, RULES)) {
+        for (ply, lesson) in (game.opening()..).zip(&game.lessons) {
+            let teaches = lesson.policy().next().is_some();
+            match game.styles[ply % 2] {
+                Style::Server(_) => assert!(!teaches),
+                _ => (own, taught) = (own + 1, taught + i32::from(teaches)),
+            }
+        }
+    }
+    assert!(
+        (20..30).contains(&(100 * taught / own)),
+        "{taught} of {own}"
+    );
+}
+
+#[test]
+fn every_style_is_met_and_liberties_most() {
+    let (mut random, mut counts) = (SplitMix::new(1), [0; STYLES.len()]);
+    for opponent in (0..400).filter_map(|_| RULES.draw_opponent(&mut random)) {
+        let code = usize::from(opponent.style().code());
+        assert_eq!(STYLES[code], opponent.style());
+        counts[code] += 1;
+    }
+    assert!(!counts[1..].contains(&0), "{counts:?}");
+    assert_eq!(
+        counts.iter().max(),
+        Some(&counts[usize::from(Style::Server(0).code())])
+    );
+}
+
+#[test]
+fn a_server_with_fixed_ties_makes_one_of_its_best_moves_and_opens_in_the_middle() {
+    let opponent = Opponent::new(Replica::of_server(Server::Squares), Ties::Last);
+    let [middle, allowed] = opponent.moves(&Position::new(size(4)));
+    assert_eq!(
+        Vec::from_iter(allowed.iter().map(ToString::to_string)),
+        ["1,1", "1,2", "2,1", "2,2"]
+    );
+    let [best, allowed] = opponent.moves(&replay(size(4), [middle[0]]).unwrap());
+    assert!(best.len() > 1);
+    assert_eq!(allowed, best[best.len() - 1..]);
+}
+
+#[test]
+fn a_search_to_the_last_cell_finds_the_value_of_its_move() {
+    let mut options = options_with(WEIGHTS).unwrap();
+    options.set("pruning", 0).unwrap();
+    let effort = Effort {
+        candidates: 5,
+        plies: 5,
+        is_lesson: true,
+    };
+    for game in records(&played(size(4), 0..8, RULES)) {
+        let mut position = replay(size(4), game.moves[..11].iter().copied()).unwrap();
+        let (thinker, random) = (&mut Thinker::new(&options, None), &mut SplitMix::new(1));
+        let choice = Choice::weigh(thinker, &position, effort, None, random);
+        position.play(choice.candidates[0].cell).unwrap();
+        assert_eq!(choice.margin, -minimax(&position) as f32);
+    }
+}
+
+#[test]
+fn reanalysis_keeps_the_moves_of_a_self_played_game_and_judges_them_anew() {
+    let file = played(size(5), 0..6, RULES);
+    let rules = Rules {
+        shallow_share: 0.0,
+        reanalysis: 1.0,
+        ..RULES
+    };
+    let again = round::play((size(5), &[0, 1, 2], 8), rules, WEIGHTS, &file).unwrap();
+    for game in records(&again) {
+        let old = records(&file)
+            .into_iter()
+            .find(|old| old.moves == game.moves)
+            .unwrap();
+        assert_eq!(
+            (old.styles, old.opening()),
+            ([Style::Strong; 2], game.opening())
+        );
+        assert_ne!(old.lessons, game.lessons);
+    }
+}
+
+#[test]
+fn a_file_of_each_format_opens_whole() {
+    let first = include_bytes!("../tests/fixtures/format-1.games");
+    let second = include_bytes!("../tests/fixtures/format-2.games");
+    for (file, count) in [(&first[..], 4), (second, 12)] {
+        let (found, games) = decode(file).unwrap();
+        assert_eq!((found, games.len()), (size(6), count));
+        let after_version = 9..file.len() - 4;
+        assert_eq!(
+            encode(found, &games)[after_version.clone()],
+            file[after_version]
+        );
+    }
 }
 
 #[test]
@@ -140,7 +232,12 @@ fn batch(file: &[u8], split: Split, rows: usize) -> Vec<(Vec<u8>, Vec<f32>)> {
 
 #[test]
 fn a_position_comes_in_eight_symmetries_with_its_targets_turned_alike() {
-    let mut game = records(&played(size(6), 1..2, RULES)).remove(0);
+    let rules = Rules {
+        deep_share: 1.0,
+        server_share: 0.0,
+        ..RULES
+    };
+    let mut game = records(&played(size(6), 1..2, rules)).remove(0);
     game.lessons.drain(..game.lessons.len() - 10);
     let rows = batch(&encode(size(6), [&game]), Split::Training, 2000);
     let mut boards = BTreeSet::new();

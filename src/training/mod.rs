@@ -1,13 +1,19 @@
 //! What the project's trainer needs of the engine. None of it is a stable interface.
 
+mod opponent;
+mod thinker;
+
 use std::error::Error;
-use std::sync::Arc;
+
+pub use opponent::Opponent;
+pub use thinker::Thinker;
 
 use crate::endgame::Solver;
 pub use crate::eval::features::{Features, Style};
 pub use crate::eval::shape::*;
 use crate::eval::{Network, Weights};
 use crate::game::{Bits, Board, BoardSize, Cell, Colour, Position};
+use crate::options::{Options, WeightsFile};
 use crate::simd::Instructions;
 
 /// The memory for describing and solving positions, to be used again and again.
@@ -54,6 +60,15 @@ pub fn group_sizes(position: &Position) -> impl Iterator<Item = (Cell, u32)> + '
         .flat_map(|group| group.into_iter().map(move |cell| (cell, group.count())))
 }
 
+/// The bot's settings, with the contents of a weights file.
+pub fn options_with(weights: &[u8]) -> Result<Options, Box<dyn Error + Send + Sync>> {
+    Weights::parse(weights)?;
+    Ok(Options {
+        weights: Some(WeightsFile(weights.into())),
+        ..Options::default()
+    })
+}
+
 /// The network as the engine runs it, in integers.
 pub struct Model {
     board: Board,
@@ -69,12 +84,12 @@ pub struct Prediction {
 }
 
 impl Model {
-    /// Reads the contents of a weights file.
-    pub fn new(weights: &[u8]) -> Result<Self, Box<dyn Error + Send + Sync>> {
-        Ok(Self {
+    /// With the weights of `options`.
+    pub fn new(options: &Options) -> Self {
+        Self {
             board: Board::new(),
-            network: Network::new(Arc::new(Weights::parse(weights)?)),
-        })
+            network: Network::new(Weights::of(options)),
+        }
     }
 
     /// Evaluates `position`, where the mover and the waiter play in `styles`.

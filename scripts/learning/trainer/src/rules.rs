@@ -1,0 +1,63 @@
+//! The part of the recipe that concerns the games, and the opponents that it asks for.
+
+use pseudotonga::internal::{Replica, SplitMix};
+use pseudotonga::training::Opponent;
+use pseudotonga::{Server, Ties};
+
+use crate::choice::Effort;
+
+/// Of ten games against a server, seven are against the likeliest reading of the statement.
+const OTHER_SERVERS: [Server; 3] = [Server::Contacts, Server::Boundary, Server::Squares];
+const SERVER_DRAWS: usize = 10;
+
+/// `scripts/recipes/full.toml` explains each.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Rules {
+    pub shallow_share: f32,
+    pub server_share: f32,
+    pub fixed_ties: f32,
+    pub deep_share: f32,
+    pub exploration: f32,
+    pub td_lambda: f32,
+    pub reanalysis: f32,
+    pub quick_candidates: u32,
+    pub deep_candidates: u32,
+    pub deep_plies: u32,
+    pub exact_cells: u32,
+}
+
+impl Rules {
+    /// A game's opponent, or none for self-play.
+    pub fn draw_opponent(&self, random: &mut SplitMix) -> Option<Opponent> {
+        (random.unit() < self.shallow_share).then(|| {
+            let replica = if random.unit() < self.server_share {
+                let other = OTHER_SERVERS.get(random.below(SERVER_DRAWS));
+                Replica::of_server(other.copied().unwrap_or(Server::Liberties))
+            } else {
+                Replica::of_family(|| random.draw() as u32)
+            };
+            let ties = if random.unit() < self.fixed_ties {
+                [Ties::First, Ties::Last][random.below(2)]
+            } else {
+                Ties::Random
+            };
+            Opponent::new(replica, ties)
+        })
+    }
+
+    /// Most moves are quick, and only the others teach the policy, as in KataGo (Wu, 2019).
+    pub fn draw_effort(&self, random: &mut SplitMix) -> Effort {
+        let is_lesson = random.unit() < self.deep_share;
+        let (candidates, plies) = if is_lesson {
+            (self.deep_candidates, self.deep_plies)
+        } else {
+            (self.quick_candidates, 1)
+        };
+        Effort {
+            candidates: candidates as usize,
+            plies: plies as u8,
+            is_lesson,
+        }
+    }
+}
