@@ -7,7 +7,7 @@ use super::shape::{
     CELL_FEATURES, CLUSTER_FEATURES, CLUSTER_SLOTS, CONTEXT_FEATURES, FEATURE_ONE, SERVER_STYLES,
     SHALLOW_STYLES,
 };
-use crate::game::{Bitboard, Bits, Board, Cell, Side};
+use crate::game::{Bitboard, Bits, Board, Cell, Side, MAX_GROUPS};
 
 /// How a player is taken to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,8 @@ pub struct Features {
     /// The most stones that one side can have.
     pub half: u32,
     found: Clusters,
+    /// For each side, the connected parts of its stones and the empty cells, with their reach.
+    parts: [Vec<(Bitboard, u8)>; 2],
 }
 
 /// The places of one side's features among those of a cell.
@@ -81,89 +83,140 @@ impl Features {
             settled: 0,
             half: 1,
             found: Clusters::new(),
+            parts: [(); 2].map(|()| Vec::with_capacity(MAX_GROUPS)),
         }
     }
 
     /// Describes `board`, where the mover and the waiter play in `styles`.
     #[cfg(feature = "training")]
     pub(crate) fn describe(&mut self, board: &Board, styles: [Style; 2]) {
+        self.cells.as_flattened_mut().fill(0);
+        for side in [Side::Mover, Side::Waiter] {
+            for cell in board.stones(side) {
+                self.cells[cell.index()] = stone_features(side);
+            }
+        }
         self.describe_in::<Bitboard>(board, styles);
     }
 
-    /// The same numbers, found in any form of [`Bits`].
+    /// The same numbers, found in any form of [`Bits`], but of the cells only the empty ones.
     #[inline(always)]
     pub(crate) fn describe_in<B: Bits>(&mut self, board: &Board, styles: [Style; 2]) {
-        self.cells.as_flattened_mut().fill(0);
         self.clusters.as_flattened_mut().fill(0);
         self.liberties.fill(Bitboard::EMPTY);
         self.stones.fill(0);
         self.half = board.size().most_stones() as u32;
         self.context = context(board, styles);
 
-        let empty = *board.empty();
-        self.paint(empty, plane::EMPTY, FEATURE_ONE);
-        let mut regions = empty;
-        while let Some(region) = regions.take_group::<B>() {
-            self.paint(region, plane::REGION, root(region.count(), 8));
-        }
+        self.describe_regions::<B>(board);
         self.settled = 0;
         for (side, sign) in [(Side::Mover, 1), (Side::Waiter, -1)] {
-            self.found.gather(board.groups(side), B::from(empty));
-            self.describe_cells::<B>(board, side);
+            self.found
+                .gather(board.groups(side), B::from(*board.empty()));
+            self.describe_liberties::<B>(board, side);
             self.settled += sign * (board.settled_points(side) + self.fill_slots(side));
         }
     }
 
+    /// Starts each empty cell with the features that its whole region shares.
     #[inline(always)]
-    fn describe_cells<B: Bits>(&mut self, board: &Board, side: Side) {
-        let (empty, stones) = (*board.empty(), board.stones(side));
-        let first = side as usize * plane::PER_SIDE;
-        self.paint(stones, first + plane::STONE, FEATURE_ONE);
-        self.paint(self.found.pledged, first + plane::PLEDGED, FEATURE_ONE);
-        let mut parts = stones | empty;
-        while let Some(part) = parts.take_group::<B>() {
-            let reach = fraction((part & stones).count(), self.half);
-            self.paint(part & empty, first + plane::REACH, reach);
-        }
-
-        let groups = board.groups(side).iter();
-        let groups = joins(groups.map(|group| (group.halo & empty, group.size)));
-        let clusters = self.found.list.iter();
-        let clusters = joins(clusters.map(|cluster| (cluster.liberties, cluster.stones)));
-        for cell in self.found.liberties {
-            let (groups, clusters) = (groups[cell.index()], clusters[cell.index()]);
-            let planes = &mut self.cells[cell.index()][first..];
-            planes[plane::GROUPS] = root(groups.stones.into(), 20);
-            planes[plane::CLUSTERS] = fraction(clusters.stones.into(), self.half);
-            if groups.pairs > 0 {
-                planes[plane::GROUP_JOIN] = root((u32::from(groups.pairs) << 8).isqrt(), 9);
-                planes[plane::CLUSTER_JOIN] =
-                    fraction((u32::from(clusters.pairs) << 8).isqrt(), 6 * self.half);
+    fn describe_regions<B: Bits>(&mut self, board: &Board) {
+        let mut regions = *board.empty();
+        self.parts.iter_mut().for_each(Vec::clear);
+        while let Some(region) = regions.take_group::<B>() {
+            let mut shared = 0;
+            let mut set = |plane: usize, value: u8| shared |= u128::from(value) << (8 * plane);
+            set(plane::EMPTY, FEATURE_ONE);
+            set(plane::REGION, root(B::from(region).count(), 8));
+            for side in [Side::Mover, Side::Waiter] {
+                set(
+                    side as usize * plane::PER_SIDE + plane::REACH,
+                    self.reach::<B>(board, side, region.into()),
+                );
+            }
+            for cell in region {
+                self.cells[cell.index()] = shared.to_le_bytes();
             }
         }
     }
 
+    #[inline(always)]
+    fn reach<B: Bits>(&mut self, board: &Board, side: Side, region: B) -> u8 {
+        let parts = &mut self.parts[side as usize];
+        for &(part, reach) in &*parts {
+            if region.meets(part.into()) {
+                return reach;
+            }
+        }
+        let stones = B::from(board.stones(side));
+        let (open, mut part) = (stones | B::from(*board.empty()), region);
+        while part.grown().meets(open - part) {
+            part = part.grown() & open;
+        }
+        let reach = Whole::new(self.half).fraction((part & stones).count());
+        parts.push((part.into(), reach));
+        reach
+    }
+
+    #[inline(always)]
+    fn describe_liberties<B: Bits>(&mut self, board: &Board, side: Side) {
+        let (empty, first) = (B::from(*board.empty()), side as usize * plane::PER_SIDE);
+        for cell in self.found.pledged {
+            self.cells[cell.index()][first + plane::PLEDGED] = FEATURE_ONE;
+        }
+        let mut joins = [[Join::default(); 2]; Cell::COUNT];
+        let [mut once, mut twice] = [B::from(Bitboard::EMPTY); 2];
+        for group in board.groups(side) {
+            let liberties = empty & group.halo.into();
+            (once, twice) = (once | liberties, twice | (once & liberties));
+            let liberties: Bitboard = liberties.into();
+            for cell in liberties {
+                joins[cell.index()][0].add(group.size);
+            }
+        }
+        for cluster in &self.found.list {
+            for cell in cluster.liberties {
+                joins[cell.index()][1].add(cluster.stones);
+            }
+        }
+        let (of_half, of_six_halves) = (Whole::new(self.half), Whole::new(6 * self.half));
+        for cell in self.found.liberties {
+            let ([groups, clusters], planes) = (joins[cell.index()], &mut self.cells[cell.index()]);
+            planes[first + plane::GROUPS] = root(groups.stones.into(), 20);
+            planes[first + plane::CLUSTERS] = of_half.fraction(clusters.stones.into());
+        }
+        let joining: Bitboard = twice.into();
+        for cell in joining {
+            let ([groups, clusters], planes) = (joins[cell.index()], &mut self.cells[cell.index()]);
+            planes[first + plane::GROUP_JOIN] = root(square_root(u32::from(groups.pairs) << 8), 9);
+            planes[first + plane::CLUSTER_JOIN] =
+                of_six_halves.fraction(square_root(u32::from(clusters.pairs) << 8));
+        }
+    }
+
     /// Gives the largest clusters their slots, and returns the points of all other stones.
+    #[inline(always)]
     fn fill_slots(&mut self, side: Side) -> i32 {
-        let found = &mut self.found;
+        let (found, half) = (&mut self.found, Whole::new(self.half));
         // The liberties break ties, as an unstable sort may differ from one compiler to the next.
         found
             .list
             .sort_unstable_by_key(|cluster| (Reverse(cluster.stones), cluster.liberties));
         let mut clusters = found.list.iter();
         for (slot, cluster) in (side as usize..CLUSTER_SLOTS).step_by(2).zip(&mut clusters) {
-            self.clusters[slot] = cluster_features(cluster, found.pledged, self.half);
+            self.clusters[slot] = cluster_features(cluster, found.pledged, half);
             self.liberties[slot] = cluster.liberties;
             self.stones[slot] = cluster.stones as u8;
         }
         found.enclosed_points + clusters.map(|rest| rest.stones.pow(2)).sum::<i32>()
     }
+}
 
-    fn paint(&mut self, cells: Bitboard, plane: usize, value: u8) {
-        for cell in cells {
-            self.cells[cell.index()][plane] = value;
-        }
-    }
+/// The features of a cell that holds a stone.
+pub(crate) fn stone_features(side: Side) -> [u8; CELL_FEATURES] {
+    let mut features = [0; CELL_FEATURES];
+    features[side as usize * plane::PER_SIDE + plane::STONE] = FEATURE_ONE;
+    features
 }
 
 /// What a stone on one cell would join.
@@ -174,29 +227,25 @@ struct Join {
     pairs: u16,
 }
 
-/// For each cell, the join of the `parts` (liberties and stones) that it touches.
-fn joins(parts: impl Iterator<Item = (Bitboard, i32)>) -> [Join; Cell::COUNT] {
-    let mut joins = [Join::default(); Cell::COUNT];
-    for (liberties, stones) in parts {
-        for cell in liberties {
-            let join = &mut joins[cell.index()];
-            join.pairs += join.stones * stones as u16;
-            join.stones += stones as u16;
-        }
+impl Join {
+    #[inline(always)]
+    fn add(&mut self, stones: i32) {
+        self.pairs += self.stones * stones as u16;
+        self.stones += stones as u16;
     }
-    joins
 }
 
-fn cluster_features(cluster: &Cluster, pledged: Bitboard, half: u32) -> [u8; CLUSTER_FEATURES] {
+#[inline(always)]
+fn cluster_features(cluster: &Cluster, pledged: Bitboard, half: Whole) -> [u8; CLUSTER_FEATURES] {
     let (stones, liberties) = (cluster.stones as u32, cluster.liberties);
     [
         FEATURE_ONE,
-        fraction(stones, half),
+        half.fraction(stones),
         root(stones, 20),
-        fraction(cluster.core as u32, half),
+        half.fraction(cluster.core as u32),
         root(cluster.groups as u32 - 1, 32),
         root(liberties.count(), 24),
-        fraction(liberties.count(), half),
+        half.fraction(liberties.count()),
         root((liberties & pledged).count(), 24),
     ]
 }
@@ -211,7 +260,7 @@ fn context(board: &Board, styles: [Style; 2]) -> [u8; CONTEXT_FEATURES] {
     game.copy_from_slice(&[
         FEATURE_ONE,
         8 * side as u8,
-        fraction(empty, side * side),
+        Whole::new(side * side).fraction(empty),
         FEATURE_ONE * (empty % 2) as u8,
     ]);
     let (shallow, servers) = players.split_at_mut(2 * SHALLOW_STYLES);
@@ -229,12 +278,52 @@ fn context(board: &Board, styles: [Style; 2]) -> [u8; CONTEXT_FEATURES] {
     context
 }
 
-/// `part / whole`, where the whole is 2 to the network.
-fn fraction(part: u32, whole: u32) -> u8 {
-    (2 * u32::from(FEATURE_ONE) * part / whole).min(255) as u8
+/// A divisor as its reciprocal, which is exact for all that a board can hold.
+#[derive(Clone, Copy)]
+struct Whole(u64);
+
+impl Whole {
+    #[inline(always)]
+    fn new(whole: u32) -> Self {
+        Self(u64::from(u32::MAX / whole) + 1)
+    }
+
+    /// `part / whole`, where the whole is 2 to the network.
+    #[inline(always)]
+    fn fraction(self, part: u32) -> u8 {
+        ((u64::from(2 * u32::from(FEATURE_ONE) * part) * self.0) >> 32).min(255) as u8
+    }
 }
 
 /// `scale × √count`, which keeps small counts apart and large ones in range.
+#[inline(always)]
 fn root(count: u32, scale: u32) -> u8 {
-    (count * scale * scale).isqrt().min(255) as u8
+    square_root(count * scale * scale).min(255) as u8
+}
+
+/// Rounded down. It is exact below 2²⁴, and faster than `isqrt`.
+#[inline(always)]
+fn square_root(number: u32) -> u32 {
+    (number as f32).sqrt() as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_roots_and_fractions_are_exact() {
+        for root in 1..4096 {
+            assert_eq!(
+                [root * root - 1, root * root].map(square_root),
+                [root - 1, root]
+            );
+        }
+        for (whole, part) in (1..=768).flat_map(|whole| (0..4096).map(move |part| (whole, part))) {
+            assert_eq!(
+                u32::from(Whole::new(whole).fraction(part)),
+                (128 * part / whole).min(255)
+            );
+        }
+    }
 }

@@ -160,11 +160,14 @@ impl Header {
         }
     }
 
+    pub const fn stem_bytes(self) -> usize {
+        self.convolution_bytes(ALL_TAPS, CELL_FEATURES)
+    }
+
     pub const fn file_bytes(self) -> usize {
         let updates = 2 * table_bytes(2 * CHANNELS);
         let overview = table_bytes(self.overview_inputs());
-        let start =
-            self.convolution_bytes(ALL_TAPS, CELL_FEATURES) + 2 * table_bytes(CLUSTER_FEATURES);
+        let start = self.stem_bytes() + 2 * table_bytes(CLUSTER_FEATURES);
         let block = updates
             + 2 * table_bytes(CHANNELS)
             + overview

@@ -5,8 +5,10 @@
 
 mod cache;
 mod clusters;
+mod convolution;
 pub mod features;
 mod header;
+mod layers;
 mod matrix;
 mod network;
 mod policy;
@@ -91,7 +93,7 @@ impl Evaluation {
 pub struct Evaluator {
     network: network::Network,
     instructions: Instructions,
-    ranking: Vec<(Cell, f32)>,
+    ranking: Vec<u64>,
 }
 
 impl Evaluator {
@@ -107,18 +109,9 @@ impl Evaluator {
     pub fn evaluate(&mut self, board: &Board, styles: [Style; 2]) -> Evaluation {
         let output = self.network.run(board, styles, self.instructions);
         let policy = Policy::new(output.logits);
-        let ranking = &mut self.ranking;
-        ranking.clear();
-        ranking.extend_from_slice(output.logits);
-        let order = |a: &(Cell, f32), b: &(Cell, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-        if ranking.len() > FAVOURITES {
-            ranking.select_nth_unstable_by(FAVOURITES, order);
-            ranking.truncate(FAVOURITES);
-        }
-        ranking.sort_unstable_by(order);
-
         let mut places = [Favourite::NONE; FAVOURITES];
-        for (place, &(cell, logit)) in places.iter_mut().zip(&self.ranking) {
+        let best = policy::best(output.logits, FAVOURITES, &mut self.ranking);
+        for (place, (cell, logit)) in places.iter_mut().zip(best) {
             let surprisal = (policy.halvings(logit) * f32::from(Favourite::HALVING) + 0.5) as u8;
             let surprisal = surprisal.min(Favourite::NONE.surprisal - 1);
             *place = Favourite { cell, surprisal };

@@ -34,6 +34,29 @@ impl Policy {
     }
 }
 
+/// The `count` highest of `logits`, highest first, and the earlier of equals. `keys` is scratch.
+pub fn best<'a>(
+    logits: &'a [(Cell, f32)],
+    count: usize,
+    keys: &'a mut Vec<u64>,
+) -> impl Iterator<Item = (Cell, f32)> + 'a {
+    keys.clear();
+    // Integers sort faster. These fall as the logit rises, and end in its place.
+    keys.extend(logits.iter().enumerate().map(|(place, &(_, logit))| {
+        let bits = logit.to_bits();
+        let falling = bits ^ !(bits as i32 >> 31) as u32 >> 1;
+        u64::from(falling) << 32 | place as u64
+    }));
+    if keys.len() > 2 * count {
+        keys.select_nth_unstable(count);
+        keys.truncate(count);
+    }
+    keys.sort_unstable();
+    keys.iter()
+        .take(count)
+        .map(|&key| logits[key as u32 as usize])
+}
+
 /// 2 to a power of at most about 0, within one part in 10,000. Below -100 it is that of -100.
 pub fn exp2(power: f32) -> f32 {
     let power = power.max(-100.0);

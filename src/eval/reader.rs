@@ -3,8 +3,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use super::convolution::Kernel;
 use super::header::{table_bytes, Header, WeightsError};
-use super::matrix::Convolution;
 use super::shape::{CHANNELS, NARROWING_BITS, TAPS};
 use crate::simd::{ByteMatrix, Matrix, Vector};
 
@@ -29,6 +29,14 @@ impl<'a> Reader<'a> {
         taken
     }
 
+    /// A reader of the next `length` bytes, which this one skips.
+    pub fn split_off(&mut self, length: usize) -> Self {
+        Self {
+            header: self.header,
+            rest: self.take(length),
+        }
+    }
+
     pub fn table(&mut self, inputs: usize) -> Table<'a> {
         Table(self.take(table_bytes(inputs)))
     }
@@ -38,25 +46,37 @@ impl<'a> Reader<'a> {
         Vector(from_fn(|at| weight(row[0], row[1 + at])))
     }
 
-    pub fn convolution<const PAIRS: usize, const QUADS: usize>(
+    /// A convolution in 16 bits.
+    pub fn words<const PAIRS: usize>(&mut self, mask: u16) -> Kernel<Matrix<PAIRS>> {
+        let inputs = 2 * PAIRS;
+        let whole = (self.header.version == 1).then(|| self.table(TAPS * inputs));
+        let taps = Box::new(from_fn(|tap| match &whole {
+            Some(table) => table.part(tap, inputs),
+            None => self.tap(mask, tap, inputs).part(0, inputs),
+        }));
+        Kernel { mask, taps }
+    }
+
+    /// A convolution in 8 bits.
+    pub fn bytes<const QUADS: usize>(
         &mut self,
         mask: u16,
-    ) -> Result<Convolution<PAIRS, QUADS>, WeightsError> {
-        let (taps, inputs) = ((0..TAPS).filter(|tap| mask >> tap & 1 == 1), 2 * PAIRS);
-        Ok(if self.header.version == 1 {
-            let table = self.table(TAPS * inputs);
-            Convolution::Words(taps.map(|tap| (tap, table.part(tap, inputs))).collect())
-        } else if self.header.bits == 16 {
-            Convolution::Words(
-                taps.map(|tap| (tap, self.table(inputs).part(0, inputs)))
-                    .collect(),
-            )
+    ) -> Result<Kernel<ByteMatrix<QUADS>>, WeightsError> {
+        let taps: Option<Vec<_>> = (0..TAPS)
+            .map(|tap| self.tap(mask, tap, 4 * QUADS).bytes())
+            .collect();
+        let taps = taps
+            .and_then(|taps| taps.try_into().ok())
+            .ok_or(WeightsError::Heavy)?;
+        Ok(Kernel { mask, taps })
+    }
+
+    fn tap(&mut self, mask: u16, tap: usize, inputs: usize) -> Table<'a> {
+        if mask >> tap & 1 == 1 {
+            self.table(inputs)
         } else {
-            let taps: Option<_> = taps
-                .map(|tap| Some((tap, self.table(inputs).bytes()?)))
-                .collect();
-            Convolution::Bytes(taps.ok_or(WeightsError::Heavy)?)
-        })
+            Table(&[0; table_bytes(CHANNELS)])
+        }
     }
 }
 

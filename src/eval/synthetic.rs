@@ -1,7 +1,7 @@
 //! Weights files for tests.
 
 use super::header::{adler32, table_bytes, Header, CHECKSUM_BYTES, FEATURES, MAGIC};
-use super::shape::{CELL_FEATURES, CHANNELS, CLUSTER_FEATURES, TAPS};
+use super::shape::{CELL_FEATURES, CHANNELS, CLUSTER_FEATURES};
 use crate::options::{Options, WeightsFile};
 use crate::simd::MAX_ROW_WEIGHT;
 
@@ -29,7 +29,7 @@ pub fn unchecked(header: Header, byte: impl FnMut() -> u8) -> Vec<u8> {
 pub fn file(header: Header, byte: impl FnMut() -> u8) -> Vec<u8> {
     let mut file = unchecked(header, byte);
     if header.bits == 8 {
-        let stem = TAPS * table_bytes(CELL_FEATURES);
+        let stem = header.stem_bytes();
         let overview = table_bytes(header.overview_inputs());
         let between = 2 * table_bytes(CLUSTER_FEATURES)
             + (header.blocks + 1) * (2 * table_bytes(2 * CHANNELS) + overview)

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use super::convolution::{Convolutions, Kernels, StoneSums};
 use super::header::{Header, WeightsError, ALL_TAPS};
-use super::matrix::{Narrow, NarrowConvolution, Wide, WideConvolution};
+use super::matrix::{Narrow, Wide};
 use super::reader::Reader;
 use super::shape::{CHANNELS, CLUSTER_FEATURES};
 use crate::options::{Options, WeightsFile};
@@ -14,7 +15,6 @@ use crate::simd::Vector;
 #[derive(PartialEq, Eq)]
 pub struct Weights {
     pub header: Header,
-    pub stem: NarrowConvolution,
     pub seeds: [Narrow; 2],
     /// A pair for each block, and one for the end.
     pub updates: Vec<Update>,
@@ -22,8 +22,8 @@ pub struct Weights {
     pub messages: Vec<Wide>,
     /// One for each block, and one for the summary if there is one.
     pub overviews: Vec<Overview>,
-    /// Two for each block.
-    pub convolutions: Vec<WideConvolution>,
+    pub convolutions: Convolutions,
+    pub stones: StoneSums,
     pub cluster_values: [Vector; 2],
     pub cell_value: Vector,
     pub policy: Vector,
@@ -92,23 +92,40 @@ impl Weights {
         let reader = &mut Reader::new(file)?;
         let header = reader.header;
         let blocks = header.blocks;
-        // The fields are read in the order of the file.
+        let mut stem = reader.split_off(header.stem_bytes());
+        let seeds = [(); 2].map(|()| reader.table(CLUSTER_FEATURES).part(0, CLUSTER_FEATURES));
+        let updates = (0..2 * (blocks + 1))
+            .map(|_| Update::read(reader))
+            .collect();
+        let messages = (0..2 * blocks)
+            .map(|_| reader.table(CHANNELS).part(0, CHANNELS))
+            .collect();
+        let overviews = (0..blocks + usize::from(header.has_summary()))
+            .map(|_| Overview::read(reader))
+            .collect();
+        let masks = header.masks.into_iter().cycle().take(2 * blocks);
+        let convolutions = if header.bits == 8 {
+            Convolutions::Bytes(Kernels {
+                stem: stem.bytes(ALL_TAPS)?,
+                blocks: masks
+                    .map(|mask| reader.bytes(mask))
+                    .collect::<Result<_, _>>()?,
+            })
+        } else {
+            Convolutions::Words(Kernels {
+                stem: stem.words(ALL_TAPS),
+                blocks: masks.map(|mask| reader.words(mask)).collect(),
+            })
+        };
+        // The rows are read in the order of the file.
         Ok(Self {
             header,
-            stem: reader.convolution(ALL_TAPS)?,
-            seeds: [(); 2].map(|()| reader.table(CLUSTER_FEATURES).part(0, CLUSTER_FEATURES)),
-            updates: (0..2 * (blocks + 1))
-                .map(|_| Update::read(reader))
-                .collect(),
-            messages: (0..2 * blocks)
-                .map(|_| reader.table(CHANNELS).part(0, CHANNELS))
-                .collect(),
-            overviews: (0..blocks + usize::from(header.has_summary()))
-                .map(|_| Overview::read(reader))
-                .collect(),
-            convolutions: (0..2 * blocks)
-                .map(|at| reader.convolution(header.masks[at % 2]))
-                .collect::<Result<_, _>>()?,
+            seeds,
+            updates,
+            messages,
+            overviews,
+            stones: StoneSums::new(&convolutions),
+            convolutions,
             cluster_values: [reader.row(), reader.row()],
             cell_value: reader.row(),
             policy: reader.row(),

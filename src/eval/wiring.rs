@@ -5,86 +5,120 @@ use std::ops::Range;
 
 use super::features::Features;
 use super::shape::{CLUSTER_SLOTS, TAPS};
-use crate::game::{Bitboard, Bits, BoardSize, Cell};
+use crate::game::{Bitboard, Board, BoardSize, Cell, Side};
 use crate::simd::Rows;
 
-/// For each tap of a convolution, the cells that have an input there.
-pub struct Taps([Vec<u8>; TAPS]);
+/// What to add to a cell, modulo 256, to find the input of each tap: row by row, from the top left.
+pub const TAP_OFFSETS: [u8; TAPS] = [239, 240, 241, 255, 0, 1, 15, 16, 17];
+const _: () = assert!(BoardSize::MAX == 16);
 
-impl Taps {
-    fn new() -> Self {
-        Self(std::array::from_fn(|_| Vec::with_capacity(Cell::COUNT)))
-    }
-
-    #[inline(always)]
-    fn connect<B: Bits>(&mut self, targets: B, sources: B) {
-        let [below, above, ..] = sources.shifts();
-        for (row, lists) in [above, sources, below]
-            .into_iter()
-            .zip(self.0.chunks_mut(3))
-        {
-            let [.., right, left] = row.shifts();
-            for (served, list) in [left, row, right].into_iter().zip(lists) {
-                list.clear();
-                append(list, (served & targets).into());
-            }
-        }
-    }
-
-    /// The taps row by row, from the top left.
-    #[inline(always)]
-    pub fn rows(&self, tap: usize) -> Rows<'_> {
-        let offset = (tap / 3 * BoardSize::MAX + tap % 3).wrapping_sub(BoardSize::MAX + 1);
-        Rows {
-            targets: &self.0[tap],
-            offset: offset as u8,
-        }
-    }
+/// An empty cell, and what lies at its taps, a bit for each.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub cell: u8,
+    pub empty: u16,
+    /// The mover's and the waiter's.
+    pub stones: [u16; 2],
 }
 
 /// The lists of one position.
 pub struct Wiring {
-    /// From the whole board to the empty cells.
-    pub stem: Taps,
-    /// Among the empty cells.
-    pub inner: Taps,
+    /// The empty cells, in ascending order.
+    pub cells: Vec<u8>,
+    /// The same cells.
+    pub sites: Vec<Site>,
     /// The slots in use, of the mover and of the waiter.
     pub sides: [Vec<u8>; 2],
     /// Each slot's part of `liberties`.
     spans: [Range<usize>; CLUSTER_SLOTS],
     liberties: Vec<u8>,
+    /// For each tap, the cells that have an empty cell there.
+    served: [Vec<u8>; TAPS],
 }
 
 impl Wiring {
     pub fn new() -> Self {
         Self {
-            stem: Taps::new(),
-            inner: Taps::new(),
+            cells: Vec::with_capacity(Cell::COUNT),
+            sites: Vec::with_capacity(Cell::COUNT),
             sides: [(); 2].map(|()| Vec::with_capacity(CLUSTER_SLOTS / 2)),
             spans: [const { 0..0 }; CLUSTER_SLOTS],
             // A cell is a liberty of four clusters at most.
             liberties: Vec::with_capacity(4 * Cell::COUNT),
+            served: std::array::from_fn(|_| Vec::with_capacity(Cell::COUNT)),
         }
     }
 
     #[inline(always)]
-    pub fn connect<B: Bits>(&mut self, features: &Features, empty: Bitboard, board: Bitboard) {
-        self.stem.connect::<B>(empty.into(), board.into());
-        self.inner.connect::<B>(empty.into(), empty.into());
+    pub fn connect(&mut self, features: &Features, board: &Board) {
+        self.cells.clear();
+        append(&mut self.cells, *board.empty());
+        self.find_sites(board);
         self.sides.iter_mut().for_each(Vec::clear);
         self.liberties.clear();
-        for slot in (0..CLUSTER_SLOTS).filter(|&slot| features.stones[slot] > 0) {
-            self.sides[slot % 2].push(slot as u8);
-            let start = self.liberties.len();
-            append(&mut self.liberties, features.liberties[slot]);
-            self.spans[slot] = start..self.liberties.len();
+        for (side, slots) in self.sides.iter_mut().enumerate() {
+            for slot in (side..CLUSTER_SLOTS)
+                .step_by(2)
+                .take_while(|&slot| features.stones[slot] > 0)
+            {
+                slots.push(slot as u8);
+                let start = self.liberties.len();
+                append(&mut self.liberties, features.liberties[slot]);
+                self.spans[slot] = start..self.liberties.len();
+            }
         }
     }
 
-    /// The empty cells, in ascending order.
     #[inline(always)]
-    pub fn cells(&self) -> &[u8] {
-        &self.inner.0[TAPS / 2]
+    fn find_sites(&mut self, board: &Board) {
+        /// A word holds a row of all three sets this far apart, each with a margin.
+        const FIELD: usize = 20;
+        const WINDOW: u64 = 7 | 7 << FIELD | 7 << (2 * FIELD);
+        let mut rows = [0; BoardSize::MAX + 2];
+        let sets = [
+            *board.empty(),
+            board.stones(Side::Mover),
+            board.stones(Side::Waiter),
+        ];
+        for (field, set) in sets.iter().enumerate() {
+            for row in 0..BoardSize::MAX {
+                rows[row + 1] |= (set.0[row / 4] >> (row % 4 * 16) & 0xFFFF) << (field * FIELD + 1);
+            }
+        }
+        self.sites.clear();
+        self.sites.extend(self.cells.iter().map(|&cell| {
+            let at = Cell::from_index(cell);
+            let line = |down: usize| (rows[at.row() + down] >> at.col() & WINDOW) << (3 * down);
+            let around = line(0) | line(1) | line(2);
+            let field = |field: usize| (around >> (field * FIELD)) as u16;
+            Site {
+                cell,
+                empty: field(0),
+                stones: [field(1), field(2)],
+            }
+        }));
+    }
+
+    /// Lists the cells by tap, which only 16-bit convolutions need.
+    pub fn list_taps(&mut self) {
+        for (tap, list) in self.served.iter_mut().enumerate() {
+            list.resize(self.sites.len(), 0);
+            let mut length = 0;
+            for site in &self.sites {
+                list[length] = site.cell;
+                length += usize::from(site.empty >> tap & 1);
+            }
+            list.truncate(length);
+        }
+    }
+
+    /// What [`Self::list_taps`] found.
+    #[inline(always)]
+    pub fn rows(&self, tap: usize) -> Rows<'_> {
+        Rows {
+            targets: &self.served[tap],
+            offset: TAP_OFFSETS[tap],
+        }
     }
 
     /// The liberties of a slot that is in use.

@@ -1,17 +1,14 @@
 //! The AVX2 twin of [`Bitboard`].
 //!
 //! SAFETY, for every block here: `Avx2` cannot be named outside `simd`, and `Instructions::run`
-//! hands it out only after `is_supported`, and with `AVX512` only after `has_avx512`.
+//! hands it out only after `is_supported`.
 //! `Bitboard` and `__m256i` are both 32 plain bytes.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, Sub};
 
-use super::{
-    avx_byte_product, avx_product, Bitboard, Bits, ByteMatrix, Bytes, Matrix, Multiply, Rows, Sums,
-    Vector,
-};
+use super::{Bitboard, Bits};
 
 pub fn is_supported() -> bool {
     is_x86_feature_detected!("avx2")
@@ -20,12 +17,12 @@ pub fn is_supported() -> bool {
         && is_x86_feature_detected!("bmi2")
 }
 
-/// One row in each 16-bit lane. Its products use AVX-512 if `AVX512`.
+/// One row in each 16-bit lane.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Avx2<const AVX512: bool>(__m256i);
+pub struct Avx2(__m256i);
 
-impl<const AVX512: bool> Bits for Avx2<AVX512> {
+impl Bits for Avx2 {
     #[inline(always)]
     fn enter<R>(work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,popcnt,bmi1,bmi2")]
@@ -62,51 +59,21 @@ impl<const AVX512: bool> Bits for Avx2<AVX512> {
     }
 }
 
-impl<const AVX512: bool> Multiply for Avx2<AVX512> {
-    #[inline(always)]
-    fn multiply<const PAIRS: usize>(
-        matrix: &Matrix<PAIRS>,
-        inputs: &[Vector],
-        sums: &mut [Sums],
-        rows: Rows,
-    ) {
-        if AVX512 {
-            unsafe { avx_product::avx512(matrix, inputs, sums, rows) }
-        } else {
-            unsafe { avx_product::avx2(matrix, inputs, sums, rows) }
-        }
-    }
-
-    #[inline(always)]
-    fn multiply_bytes<const QUADS: usize>(
-        matrix: &ByteMatrix<QUADS>,
-        inputs: &[Bytes],
-        sums: &mut [Sums],
-        rows: Rows,
-    ) {
-        if AVX512 {
-            unsafe { avx_byte_product::avx512(matrix, inputs, sums, rows) }
-        } else {
-            unsafe { avx_byte_product::avx2(matrix, inputs, sums, rows) }
-        }
-    }
-}
-
-impl<const AVX512: bool> From<Bitboard> for Avx2<AVX512> {
+impl From<Bitboard> for Avx2 {
     #[inline(always)]
     fn from(set: Bitboard) -> Self {
         Self(unsafe { transmute::<Bitboard, __m256i>(set) })
     }
 }
 
-impl<const AVX512: bool> From<Avx2<AVX512>> for Bitboard {
+impl From<Avx2> for Bitboard {
     #[inline(always)]
-    fn from(set: Avx2<AVX512>) -> Self {
+    fn from(set: Avx2) -> Self {
         unsafe { transmute::<__m256i, Self>(set.0) }
     }
 }
 
-impl<const AVX512: bool> BitAnd for Avx2<AVX512> {
+impl BitAnd for Avx2 {
     type Output = Self;
 
     #[inline(always)]
@@ -115,7 +82,7 @@ impl<const AVX512: bool> BitAnd for Avx2<AVX512> {
     }
 }
 
-impl<const AVX512: bool> BitOr for Avx2<AVX512> {
+impl BitOr for Avx2 {
     type Output = Self;
 
     #[inline(always)]
@@ -124,7 +91,7 @@ impl<const AVX512: bool> BitOr for Avx2<AVX512> {
     }
 }
 
-impl<const AVX512: bool> Sub for Avx2<AVX512> {
+impl Sub for Avx2 {
     type Output = Self;
 
     #[inline(always)]

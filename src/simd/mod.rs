@@ -2,25 +2,29 @@
 //! All `unsafe` code is here.
 #![allow(unsafe_code)]
 
+mod arithmetic;
 mod atomic;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx_byte_product;
-#[cfg(target_arch = "x86_64")]
-mod avx_product;
 mod bits;
 mod byte_product;
 mod product;
+#[cfg(target_arch = "x86_64")]
+mod registers;
 #[cfg(all(feature = "web", target_feature = "simd128"))]
 mod simd128;
+#[cfg(target_arch = "x86_64")]
+mod vectorised;
 
+pub use arithmetic::{Arithmetic, Calculation, Portable};
 pub use atomic::share;
 pub use bits::{Bitboard, Bits};
 pub use byte_product::{ByteMatrix, Bytes, MAX_ROW_WEIGHT};
-pub use product::{Matrix, Multiply, Rows, Sums, Vector, LANES};
+pub use product::{Matrix, Rows, Sums, Vector, LANES};
 
 use crate::tunables::Tunables;
+#[cfg(target_arch = "x86_64")]
+use registers::{Ymm, Zmm};
 
 /// Work that can be done in any form of [`Bits`], with the same result.
 pub trait Job {
@@ -28,7 +32,7 @@ pub trait Job {
     type Output;
 
     /// Does the work in the form `B`.
-    fn run<B: Bits + Multiply>(self) -> Self::Output;
+    fn run<B: Bits>(self) -> Self::Output;
 }
 
 /// The most that a [`Job`] may use of what the processor has.
@@ -55,13 +59,22 @@ impl Instructions {
     pub fn run<J: Job>(self, job: J) -> J::Output {
         #[cfg(target_arch = "x86_64")]
         if self >= Self::Avx2 && avx2::is_supported() {
-            return if self == Self::Native && avx_product::has_avx512() {
-                job.run::<avx2::Avx2<true>>()
-            } else {
-                job.run::<avx2::Avx2<false>>()
-            };
+            return job.run::<avx2::Avx2>();
         }
         job.run::<Bitboard>()
+    }
+
+    /// Runs `calculation` in the fastest form allowed.
+    pub fn calculate<C: Calculation>(self, calculation: C) -> C::Output {
+        #[cfg(target_arch = "x86_64")]
+        if self == Self::Native && Zmm::<true>::is_supported() {
+            return calculation.run::<Zmm<true>>();
+        } else if self == Self::Native && Zmm::<false>::is_supported() {
+            return calculation.run::<Zmm<false>>();
+        } else if self >= Self::Avx2 && avx2::is_supported() {
+            return calculation.run::<Ymm>();
+        }
+        calculation.run::<Portable>()
     }
 
     /// Runs plain code with these instructions switched on, as [`Bits::enter`] does.
@@ -69,17 +82,20 @@ impl Instructions {
     pub fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         if self >= Self::Avx2 && avx2::is_supported() {
-            return avx2::Avx2::<false>::enter(work);
+            return avx2::Avx2::enter(work);
         }
         work()
     }
 
-    /// The name of the form that [`Self::run`] picks.
+    /// The name of the form that [`Self::calculate`] picks.
     pub fn name(self) -> &'static str {
         #[cfg(target_arch = "x86_64")]
-        if self >= Self::Avx2 && avx2::is_supported() {
-            let is_wide = self == Self::Native && avx_product::has_avx512();
-            return if is_wide { "avx512" } else { "avx2" };
+        if self == Self::Native && Zmm::<true>::is_supported() {
+            return "avx512";
+        } else if self == Self::Native && Zmm::<false>::is_supported() {
+            return "avx512bw";
+        } else if self >= Self::Avx2 && avx2::is_supported() {
+            return "avx2";
         }
         #[cfg(all(feature = "web", target_feature = "simd128"))]
         return "simd128";

@@ -1,7 +1,5 @@
 //! The product of a matrix and many vectors, and its portable form.
 
-use super::{ByteMatrix, Bytes};
-
 /// The numbers in a vector.
 pub const LANES: usize = 32;
 
@@ -43,48 +41,18 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// A way to multiply. All ways give the same sums.
-pub trait Multiply {
-    /// Adds the product of `matrix` and each row's input to the row's sums.
-    fn multiply<const PAIRS: usize>(
-        matrix: &Matrix<PAIRS>,
-        inputs: &[Vector],
-        sums: &mut [Sums],
-        rows: Rows,
-    );
-
-    /// The same for bytes.
-    #[inline(always)]
-    fn multiply_bytes<const QUADS: usize>(
-        matrix: &ByteMatrix<QUADS>,
-        inputs: &[Bytes],
-        sums: &mut [Sums],
-        rows: Rows,
-    ) {
-        matrix.multiply(inputs, sums, rows);
-    }
-}
-
 #[cfg(not(all(feature = "web", target_feature = "simd128")))]
-impl Multiply for super::Bitboard {
-    #[inline(never)]
-    fn multiply<const PAIRS: usize>(
-        matrix: &Matrix<PAIRS>,
-        inputs: &[Vector],
-        sums: &mut [Sums],
-        rows: Rows,
-    ) {
-        for &target in rows.targets {
-            let mut totals = sums[usize::from(target)].0;
-            let (pairs, _) = inputs[rows.source(target)].0.as_chunks::<2>();
-            for (weights, &[x, y]) in matrix.0.iter().zip(pairs) {
-                for (total, &[a, b]) in totals.iter_mut().zip(weights) {
-                    let (first, second) =
-                        (i32::from(a) * i32::from(x), i32::from(b) * i32::from(y));
-                    *total = total.wrapping_add(first.wrapping_add(second));
-                }
+impl<const PAIRS: usize> Matrix<PAIRS> {
+    #[inline(always)]
+    pub(super) fn add_product(&self, sums: &mut Sums, input: &Vector) {
+        let mut totals = sums.0;
+        let (pairs, _) = input.0.as_chunks::<2>();
+        for (weights, &[x, y]) in self.0.iter().zip(pairs) {
+            for (total, &[a, b]) in totals.iter_mut().zip(weights) {
+                let (first, second) = (i32::from(a) * i32::from(x), i32::from(b) * i32::from(y));
+                *total = total.wrapping_add(first.wrapping_add(second));
             }
-            sums[usize::from(target)].0 = totals;
         }
+        sums.0 = totals;
     }
 }

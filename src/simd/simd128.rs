@@ -8,26 +8,24 @@ use std::arch::wasm32::{i32x4_add, i32x4_dot_i16x8, i32x4_splat, v128};
 use std::array::from_fn;
 use std::mem::transmute;
 
-use super::{Bitboard, Matrix, Multiply, Rows, Sums, Vector, LANES};
+use super::{Matrix, Rows, Sums, Vector, LANES};
 
 /// Two rows share each load of weights. Half of their sums at a time is what fits in registers.
 type Halves = [[v128; 4]; 2];
 
-impl Multiply for Bitboard {
-    #[inline(never)]
-    fn multiply<const PAIRS: usize>(
-        matrix: &Matrix<PAIRS>,
-        inputs: &[Vector],
-        sums: &mut [Sums],
-        rows: Rows,
-    ) {
-        let (twos, rest) = rows.targets.as_chunks::<2>();
-        for &two in twos {
-            together(matrix, inputs, sums, rows, two);
-        }
-        for &last in rest {
-            together(matrix, inputs, sums, rows, [last]);
-        }
+#[inline(always)]
+pub fn multiply<const PAIRS: usize>(
+    matrix: &Matrix<PAIRS>,
+    inputs: &[Vector],
+    sums: &mut [Sums],
+    rows: Rows,
+) {
+    let (twos, rest) = rows.targets.as_chunks::<2>();
+    for &two in twos {
+        together(matrix, inputs, sums, rows, two);
+    }
+    for &last in rest {
+        together(matrix, inputs, sums, rows, [last]);
     }
 }
 

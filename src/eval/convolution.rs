@@ -1,0 +1,230 @@
+//! Convolutions among the empty cells, in 16 bits and in 8.
+
+use std::array::from_fn;
+
+use super::features::stone_features;
+use super::matrix::{
+    activated, indices, narrowed, narrowed_features, scaled, widened, Narrow, Wide,
+};
+use super::shape::{CELL_FEATURES, CHANNELS, TAPS};
+use super::wiring::{Site, Wiring, TAP_OFFSETS};
+use crate::game::{Cell, Side};
+use crate::simd::{Arithmetic, ByteMatrix, Bytes, Matrix, Portable, Rows, Sums, Vector};
+
+/// The matrix of each tap. Those that are not in the mask are all zero.
+#[derive(PartialEq, Eq)]
+pub struct Kernel<M> {
+    pub mask: u16,
+    pub taps: Box<[M; TAPS]>,
+}
+
+/// The kernels of a network, with matrices for features and for activations.
+#[derive(PartialEq, Eq)]
+pub struct Kernels<Stem, Inner> {
+    pub stem: Kernel<Stem>,
+    /// Two for each block.
+    pub blocks: Vec<Kernel<Inner>>,
+}
+
+/// All convolutions of a network.
+#[derive(PartialEq, Eq)]
+pub enum Convolutions {
+    Words(Kernels<Narrow, Wide>),
+    /// They read narrowed inputs.
+    Bytes(Kernels<ByteMatrix<{ CELL_FEATURES / 4 }>, ByteMatrix<{ CHANNELS / 4 }>>),
+}
+
+/// What the stem makes of stones, by side, row of taps, and the taps in that row that have one.
+/// All of a side's stones have the same features, so none need be multiplied in a position.
+#[derive(PartialEq, Eq)]
+pub struct StoneSums(Box<[[[Sums; 8]; 3]; 2]>);
+
+impl StoneSums {
+    pub fn new(convolutions: &Convolutions) -> Self {
+        let sums = |side, taps: usize| {
+            let (mut sums, stone) = ([Sums::default()], stone_features(side));
+            for tap in (0..TAPS).filter(|tap| taps >> tap & 1 == 1) {
+                match convolutions {
+                    Convolutions::Words(Kernels { stem, .. }) => {
+                        Portable::multiply(
+                            &stem.taps[tap],
+                            &[scaled(&stone)],
+                            &mut sums,
+                            Rows::aligned(&[0]),
+                        );
+                    }
+                    Convolutions::Bytes(Kernels { stem, .. }) => {
+                        Portable::add_product(
+                            &mut sums[0],
+                            &stem.taps[tap],
+                            &narrowed_features(&stone),
+                        );
+                    }
+                }
+            }
+            sums[0]
+        };
+        let table = |side| from_fn(|row| from_fn(|taps| sums(side, taps << (3 * row))));
+        Self(Box::new([Side::Mover, Side::Waiter].map(table)))
+    }
+
+    #[inline(always)]
+    fn around<A: Arithmetic>(&self, site: &Site) -> Sums {
+        let mut sums = Sums::default();
+        for (rows, stones) in self.0.iter().zip(site.stones) {
+            for (row, table) in rows.iter().enumerate() {
+                A::add(&mut sums, &table[usize::from(stones >> (3 * row) & 7)]);
+            }
+        }
+        sums
+    }
+}
+
+/// Something for each cell, which a byte can index without a check.
+pub type Grid<T> = [T; Cell::COUNT];
+
+fn grid<T: Clone + Default>() -> Box<Grid<T>> {
+    vec![T::default(); Cell::COUNT]
+        .try_into()
+        .ok()
+        .expect("it has that length")
+}
+
+/// The cells' activations. Only those of the empty cells are of this position.
+pub struct Cells {
+    pub activations: Box<Grid<Vector>>,
+    /// What a block's first convolution adds to.
+    pub sums: Box<Grid<Sums>>,
+    /// The inputs of the stem, and later what lies between a block's two convolutions.
+    hidden: Box<Grid<Vector>>,
+    /// `activations` and `hidden`, as 8-bit convolutions read them.
+    bytes: Box<Grid<Bytes>>,
+    hidden_bytes: Box<Grid<Bytes>>,
+}
+
+impl Cells {
+    pub fn new() -> Self {
+        Self {
+            activations: grid(),
+            sums: grid(),
+            hidden: grid(),
+            bytes: grid(),
+            hidden_bytes: grid(),
+        }
+    }
+
+    /// Turns the features into the first activations.
+    #[inline(always)]
+    pub fn start<A: Arithmetic>(
+        &mut self,
+        convolutions: &Convolutions,
+        stones: &StoneSums,
+        features: &Grid<[u8; CELL_FEATURES]>,
+        wiring: &mut Wiring,
+    ) {
+        match convolutions {
+            Convolutions::Words(kernels) => {
+                wiring.list_taps();
+                for site in &wiring.sites {
+                    let cell = usize::from(site.cell);
+                    self.hidden[cell] = scaled(&features[cell]);
+                    self.sums[cell] = stones.around::<A>(site);
+                }
+                kernels
+                    .stem
+                    .convolve::<A>(&self.hidden, &mut self.sums, wiring);
+                self.activate::<A>(wiring);
+            }
+            Convolutions::Bytes(kernels) => {
+                for cell in indices(&wiring.cells) {
+                    self.hidden_bytes[cell] = narrowed_features(&features[cell]);
+                }
+                for site in &wiring.sites {
+                    self.finish::<A, _>(&kernels.stem, site, stones.around::<A>(site));
+                }
+            }
+        }
+    }
+
+    /// Applies the two convolutions of a block.
+    #[inline(always)]
+    pub fn update<A: Arithmetic>(
+        &mut self,
+        convolutions: &Convolutions,
+        block: usize,
+        wiring: &Wiring,
+    ) {
+        match convolutions {
+            Convolutions::Words(Kernels { blocks, .. }) => {
+                blocks[2 * block].convolve::<A>(&self.activations, &mut self.sums, wiring);
+                for cell in indices(&wiring.cells) {
+                    self.hidden[cell] = activated::<A>(&self.sums[cell]);
+                    self.sums[cell] = widened::<A>(&self.activations[cell]);
+                }
+                blocks[2 * block + 1].convolve::<A>(&self.hidden, &mut self.sums, wiring);
+                self.activate::<A>(wiring);
+            }
+            Convolutions::Bytes(Kernels { blocks, .. }) => {
+                let (first, second) = (&blocks[2 * block], &blocks[2 * block + 1]);
+                for site in &wiring.sites {
+                    let cell = usize::from(site.cell);
+                    let hidden = first.apply::<A>(&self.bytes, site, self.sums[cell]);
+                    self.hidden_bytes[cell] = narrowed::<A>(&hidden);
+                }
+                for site in &wiring.sites {
+                    let start = widened::<A>(&self.activations[usize::from(site.cell)]);
+                    self.finish::<A, _>(second, site, start);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn activate<A: Arithmetic>(&mut self, wiring: &Wiring) {
+        for cell in indices(&wiring.cells) {
+            self.activations[cell] = activated::<A>(&self.sums[cell]);
+        }
+    }
+
+    /// Gives a cell its activations, from `start` and a convolution of the hidden bytes.
+    #[inline(always)]
+    fn finish<A: Arithmetic, const QUADS: usize>(
+        &mut self,
+        kernel: &Kernel<ByteMatrix<QUADS>>,
+        site: &Site,
+        start: Sums,
+    ) {
+        let activations = kernel.apply::<A>(&self.hidden_bytes, site, start);
+        self.activations[usize::from(site.cell)] = activations;
+        self.bytes[usize::from(site.cell)] = narrowed::<A>(&activations);
+    }
+}
+
+impl<const PAIRS: usize> Kernel<Matrix<PAIRS>> {
+    /// Tap by tap, so that each tap's weights stay in the nearest cache while they are used.
+    fn convolve<A: Arithmetic>(
+        &self,
+        inputs: &Grid<Vector>,
+        sums: &mut Grid<Sums>,
+        wiring: &Wiring,
+    ) {
+        for tap in (0..TAPS).filter(|tap| self.mask >> tap & 1 == 1) {
+            A::multiply(&self.taps[tap], inputs, sums, wiring.rows(tap));
+        }
+    }
+}
+
+impl<const QUADS: usize> Kernel<ByteMatrix<QUADS>> {
+    /// A whole kernel of bytes fits the nearest cache, so a cell's sums can stay in registers.
+    #[inline(always)]
+    fn apply<A: Arithmetic>(&self, inputs: &Grid<Bytes>, site: &Site, mut sums: Sums) -> Vector {
+        let mut taps = u32::from(site.empty & self.mask);
+        while taps != 0 {
+            let tap = taps.trailing_zeros() as usize;
+            taps &= taps - 1;
+            let source = site.cell.wrapping_add(TAP_OFFSETS[tap]);
+            A::add_product(&mut sums, &self.taps[tap], &inputs[usize::from(source)]);
+        }
+        activated::<A>(&sums)
+    }
+}

@@ -1,0 +1,181 @@
+//! [`Arithmetic`] in vector registers of any width.
+
+use std::arch::asm;
+use std::slice;
+
+use super::registers::Register;
+use super::{Arithmetic, ByteMatrix, Bytes, Matrix, Rows, Sums, Vector};
+
+/// Plain integers in any arrangement.
+trait Plain: Sized {
+    #[inline(always)]
+    fn parts<T: Copy>(&self) -> &[T] {
+        let start = std::ptr::from_ref(self).cast::<T>();
+        debug_assert!(start.is_aligned());
+        // SAFETY: `T` is a register or an integer, for which any bits are valid. All that is read
+        // as registers lies at a multiple of their size in a type that is aligned to 64 bytes.
+        unsafe { slice::from_raw_parts(start, size_of::<Self>() / size_of::<T>()) }
+    }
+
+    #[inline(always)]
+    fn parts_mut<T: Copy>(&mut self) -> &mut [T] {
+        let length = self.parts::<T>().len();
+        // SAFETY: as above, and any bits are valid for `Self` too.
+        unsafe { slice::from_raw_parts_mut(std::ptr::from_mut(self).cast(), length) }
+    }
+}
+
+impl Plain for Bytes {}
+impl Plain for Vector {}
+impl Plain for Sums {}
+impl<const PAIRS: usize> Plain for Matrix<PAIRS> {}
+impl<const QUADS: usize> Plain for ByteMatrix<QUADS> {}
+
+/// Hides where a reference came from. Otherwise the compiler copies weights to the stack before a
+/// loop, or reads them through an index, which costs an extra operation for each load on Intel.
+#[inline(always)]
+#[allow(
+    clippy::pointers_in_nomem_asm_block,
+    reason = "nothing is read through it"
+)]
+fn opaque<T>(reference: &T) -> &T {
+    let mut pointer = std::ptr::from_ref(reference);
+    // SAFETY: there is no instruction, so the pointer stays as it is.
+    unsafe {
+        asm!("/* {} */", inout(reg) pointer, options(nomem, nostack, preserves_flags));
+        &*pointer
+    }
+}
+
+/// The most registers that [`Sums`] fill.
+const MOST_PARTS: usize = 4;
+
+impl<R: Register> Arithmetic for R {
+    #[inline(always)]
+    fn enter<T>(work: impl FnOnce() -> T) -> T {
+        <R as Register>::enter(work)
+    }
+
+    #[inline(never)]
+    fn multiply<const PAIRS: usize>(
+        matrix: &Matrix<PAIRS>,
+        inputs: &[Vector],
+        sums: &mut [Sums],
+        rows: Rows,
+    ) {
+        <R as Register>::enter(
+            #[inline(always)]
+            || {
+                let mut rest = rows.targets;
+                if R::SHARES_WEIGHTS {
+                    while let Some((&four, later)) = rest.split_first_chunk::<4>() {
+                        together::<R, _, _>(matrix, inputs, sums, rows, four);
+                        rest = later;
+                    }
+                }
+                for &target in rest {
+                    together::<R, _, _>(matrix, inputs, sums, rows, [target]);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn add_product<const QUADS: usize>(sums: &mut Sums, matrix: &ByteMatrix<QUADS>, input: &Bytes) {
+        let matrix = opaque(matrix);
+        let (sums, weights) = (sums.parts_mut::<R>(), matrix.parts::<R>());
+        let mut totals = [R::splat(0); MOST_PARTS];
+        for quad in 0..QUADS {
+            let four = R::splat(input.parts()[quad]);
+            for part in 0..sums.len() {
+                totals[part] = totals[part].add_quads(four, weights[quad * sums.len() + part]);
+            }
+        }
+        let scales = matrix.scales[usize::from(R::HAS_WHOLE_QUADS)].parts();
+        for part in 0..sums.len() {
+            sums[part] = sums[part].add_pairs(totals[part], scales[part]);
+        }
+    }
+
+    #[inline(always)]
+    fn add(sums: &mut Sums, other: &Sums) {
+        for (sum, &term) in sums.parts_mut::<R>().iter_mut().zip(other.parts()) {
+            *sum = sum.add(term);
+        }
+    }
+
+    #[inline(always)]
+    fn gather(sums: &mut Sums, activations: &Vector, times: i16) {
+        for (part, sum) in sums.parts_mut::<R>().iter_mut().enumerate() {
+            let terms = R::extended(activations, part);
+            *sum = if times == 1 {
+                sum.add(terms)
+            } else {
+                sum.add_pairs(terms, R::splat(times.into()))
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn dot(activations: &Vector, weights: &Vector) -> i32 {
+        let mut sums = R::splat(0);
+        for (&a, &b) in activations.parts().iter().zip(weights.parts()) {
+            sums = sums.add_pairs(a, b);
+        }
+        sums.total()
+    }
+
+    #[inline(always)]
+    fn shifted(sums: &Sums, bits: u32) -> Vector {
+        let (mut vector, half) = (Vector::default(), R::splat(1 << (bits - 1)));
+        let (pairs, _) = sums.parts::<R>().as_chunks();
+        for (words, [low, high]) in vector.parts_mut::<R>().iter_mut().zip(pairs) {
+            *words = R::packed(
+                low.add(half).shift_right(bits),
+                high.add(half).shift_right(bits),
+            );
+        }
+        vector
+    }
+
+    #[inline(always)]
+    fn narrowed(activations: &Vector, bits: u32) -> Bytes {
+        <R as Register>::narrowed(activations, bits)
+    }
+}
+
+#[inline(always)]
+fn together<R: Register, const PAIRS: usize, const ROWS: usize>(
+    matrix: &Matrix<PAIRS>,
+    inputs: &[Vector],
+    sums: &mut [Sums],
+    rows: Rows,
+    targets: [u8; ROWS],
+) {
+    let weights = opaque(matrix).parts::<R>();
+    let parts = weights.len() / PAIRS;
+    let mut sources = [&inputs[0]; ROWS];
+    let mut totals = [[R::splat(0); MOST_PARTS]; ROWS];
+    for row in 0..ROWS {
+        sources[row] = &inputs[rows.source(targets[row])];
+    }
+    for pair in 0..PAIRS {
+        for row in 0..ROWS {
+            let both = R::splat(sources[row].parts()[pair]);
+            for part in 0..parts {
+                totals[row][part] = totals[row][part]
+                    .add_pairs(both, weights[pair * parts + part])
+                    .pinned();
+            }
+        }
+    }
+    for row in 0..ROWS {
+        for (sum, total) in sums[usize::from(targets[row])]
+            .parts_mut::<R>()
+            .iter_mut()
+            .zip(totals[row])
+        {
+            *sum = sum.add(total);
+        }
+    }
+}
