@@ -90,15 +90,11 @@ impl Table<'_> {
     }
 
     pub fn columns<const PAIRS: usize>(&self, inputs: Range<usize>) -> Matrix<PAIRS> {
-        let mut matrix = Matrix([[[0; 2]; CHANNELS]; PAIRS]);
-        for channel in 0..CHANNELS {
+        Matrix::new(|channel, input| {
             let row = self.row(channel);
-            let (pairs, _) = row[1..][inputs.clone()].as_chunks::<2>();
-            for (weights, &[a, b]) in matrix.0.iter_mut().zip(pairs) {
-                weights[channel] = [weight(row[0], a), weight(row[0], b)];
-            }
-        }
-        matrix
+            let byte = row[1..][inputs.clone()].get(input);
+            byte.map_or(0, |&byte| weight(row[0], byte))
+        })
     }
 
     fn bytes<const QUADS: usize>(&self) -> Option<ByteMatrix<QUADS>> {

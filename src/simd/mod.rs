@@ -7,7 +7,7 @@ mod atomic;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod bits;
-mod byte_product;
+mod portable;
 mod product;
 #[cfg(target_arch = "x86_64")]
 mod registers;
@@ -16,11 +16,11 @@ mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod vectorised;
 
-pub use arithmetic::{Arithmetic, Calculation, Portable};
+pub use arithmetic::{Arithmetic, Calculation};
 pub use atomic::share;
 pub use bits::{Bitboard, Bits};
-pub use byte_product::{ByteMatrix, Bytes, MAX_ROW_WEIGHT};
-pub use product::{Matrix, Rows, Sums, Vector, LANES};
+pub use portable::Portable;
+pub use product::{ByteMatrix, Bytes, Matrix, Rows, Sums, Vector, LANES, MAX_ROW_WEIGHT};
 
 use crate::tunables::Tunables;
 #[cfg(target_arch = "x86_64")]

@@ -1,7 +1,18 @@
-//! The product of a matrix and many vectors, and its portable form.
+//! The vectors and matrices that [`super::Arithmetic`] works on.
+
+use std::array::from_fn;
 
 /// The numbers in a vector.
 pub const LANES: usize = 32;
+
+/// A byte for each lane, of at most [`Self::MAX`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(32))]
+pub struct Bytes(pub [u8; LANES]);
+
+impl Bytes {
+    pub const MAX: u8 = 127;
+}
 
 /// A 16-bit number for each lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,10 +25,71 @@ pub struct Vector(pub [i16; LANES]);
 pub struct Sums(pub [i32; LANES]);
 
 /// Weights from the first `2 × PAIRS` lanes of a [`Vector`] to all of [`Sums`].
-/// For each pair of inputs it has each output's two weights side by side.
 #[derive(Clone, PartialEq, Eq)]
 #[repr(C, align(64))]
-pub struct Matrix<const PAIRS: usize>(pub [[[i16; 2]; LANES]; PAIRS]);
+pub struct Matrix<const PAIRS: usize> {
+    /// For each pair of inputs, each output's two weights side by side.
+    pub(super) pairs: [[[i16; 2]; LANES]; PAIRS],
+    /// The portable form's layout: each input's weights.
+    pub(super) columns: Box<[Vector]>,
+}
+
+impl<const PAIRS: usize> Matrix<PAIRS> {
+    /// From the `weight` of each output and input.
+    pub fn new(weight: impl Fn(usize, usize) -> i16) -> Self {
+        let columns = columns(2 * PAIRS, &weight);
+        Self {
+            pairs: from_fn(|pair| from_fn(|output| from_fn(|at| columns[2 * pair + at].0[output]))),
+            columns,
+        }
+    }
+}
+
+/// The most that an output's weights of one sign add up to, so that its sum fits 16 bits.
+pub const MAX_ROW_WEIGHT: i32 = i16::MAX as i32 / Bytes::MAX as i32;
+
+/// Weights from the first `4 × QUADS` lanes of [`Bytes`] to all of [`Sums`].
+#[derive(Clone, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub struct ByteMatrix<const QUADS: usize> {
+    /// For each four inputs, each output's four weights side by side.
+    pub(super) quads: [[[i8; 4]; LANES]; QUADS],
+    /// What each output's sum is multiplied by: in both words of its lane, and in the lower alone.
+    pub(super) lane_scales: [Sums; 2],
+    /// The portable form's layout: the scales, and each input's weights.
+    pub(super) scales: Vector,
+    pub(super) columns: Box<[Vector]>,
+}
+
+impl<const QUADS: usize> ByteMatrix<QUADS> {
+    /// From the `weight` of each output and input, unless they exceed [`MAX_ROW_WEIGHT`].
+    /// No scale is negative.
+    pub fn new(scales: [i16; LANES], weight: impl Fn(usize, usize) -> i8) -> Option<Self> {
+        let columns = columns(4 * QUADS, &|output, input| weight(output, input).into());
+        let is_light = |output: usize, sign: i32| {
+            let terms = columns
+                .iter()
+                .map(|column| sign * i32::from(column.0[output]));
+            terms.filter(|&term| term > 0).sum::<i32>() <= MAX_ROW_WEIGHT
+        };
+        let is_light = (0..LANES).all(|output| is_light(output, 1) && is_light(output, -1));
+        is_light.then(|| Self {
+            quads: from_fn(|quad| {
+                from_fn(|output| from_fn(|at| columns[4 * quad + at].0[output] as i8))
+            }),
+            lane_scales: [0x1_0001, 1]
+                .map(|words| Sums(scales.map(|scale| words * i32::from(scale)))),
+            scales: Vector(scales),
+            columns,
+        })
+    }
+}
+
+fn columns(inputs: usize, weight: &impl Fn(usize, usize) -> i16) -> Box<[Vector]> {
+    (0..inputs)
+        .map(|input| Vector(from_fn(|output| weight(output, input))))
+        .collect()
+}
 
 /// The vectors that a matrix is applied to.
 #[derive(Clone, Copy)]
@@ -38,21 +110,5 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     pub fn source(self, target: u8) -> usize {
         target.wrapping_add(self.offset).into()
-    }
-}
-
-#[cfg(not(all(feature = "web", target_feature = "simd128")))]
-impl<const PAIRS: usize> Matrix<PAIRS> {
-    #[inline(always)]
-    pub(super) fn add_product(&self, sums: &mut Sums, input: &Vector) {
-        let mut totals = sums.0;
-        let (pairs, _) = input.0.as_chunks::<2>();
-        for (weights, &[x, y]) in self.0.iter().zip(pairs) {
-            for (total, &[a, b]) in totals.iter_mut().zip(weights) {
-                let (first, second) = (i32::from(a) * i32::from(x), i32::from(b) * i32::from(y));
-                *total = total.wrapping_add(first.wrapping_add(second));
-            }
-        }
-        sums.0 = totals;
     }
 }

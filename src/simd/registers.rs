@@ -194,7 +194,15 @@ impl<const VNNI: bool> Register for Zmm<VNNI> {
 
     #[inline(always)]
     fn pinned(self) -> Self {
-        self
+        #[target_feature(enable = "avx512f")]
+        #[inline]
+        fn pin(mut lanes: __m512i) -> __m512i {
+            unsafe {
+                asm!("/* {} */", inout(zmm_reg) lanes, options(pure, nomem, nostack, preserves_flags))
+            };
+            lanes
+        }
+        Self(unsafe { pin(self.0) })
     }
 
     #[inline(always)]

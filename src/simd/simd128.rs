@@ -42,7 +42,7 @@ fn together<const PAIRS: usize, const ROWS: usize>(
     });
     for half in 0..2 {
         let mut totals: [_; ROWS] = from_fn(|row| halves(sums, targets[row])[half]);
-        for (pair, weights) in matrix.0.iter().enumerate() {
+        for (pair, weights) in matrix.pairs.iter().enumerate() {
             let weights = unsafe { &*weights.as_ptr().cast::<Halves>() }[half];
             for row in 0..ROWS {
                 let both = i32x4_splat(pairs[row][pair]);

@@ -4,7 +4,7 @@ use std::arch::asm;
 use std::slice;
 
 use super::registers::Register;
-use super::{Arithmetic, ByteMatrix, Bytes, Matrix, Rows, Sums, Vector};
+use super::{Arithmetic, ByteMatrix, Bytes, Matrix, Rows, Sums, Vector, LANES};
 
 /// Plain integers in any arrangement.
 trait Plain: Sized {
@@ -28,8 +28,8 @@ trait Plain: Sized {
 impl Plain for Bytes {}
 impl Plain for Vector {}
 impl Plain for Sums {}
-impl<const PAIRS: usize> Plain for Matrix<PAIRS> {}
-impl<const QUADS: usize> Plain for ByteMatrix<QUADS> {}
+impl<const PAIRS: usize> Plain for [[[i16; 2]; LANES]; PAIRS] {}
+impl<const QUADS: usize> Plain for [[[i8; 4]; LANES]; QUADS] {}
 
 /// Hides where a reference came from. Otherwise the compiler copies weights to the stack before a
 /// loop, or reads them through an index, which costs an extra operation for each load on Intel.
@@ -83,7 +83,7 @@ impl<R: Register> Arithmetic for R {
     #[inline(always)]
     fn add_product<const QUADS: usize>(sums: &mut Sums, matrix: &ByteMatrix<QUADS>, input: &Bytes) {
         let matrix = opaque(matrix);
-        let (sums, weights) = (sums.parts_mut::<R>(), matrix.parts::<R>());
+        let (sums, weights) = (sums.parts_mut::<R>(), matrix.quads.parts::<R>());
         let mut totals = [R::splat(0); MOST_PARTS];
         for quad in 0..QUADS {
             let four = R::splat(input.parts()[quad]);
@@ -91,7 +91,7 @@ impl<R: Register> Arithmetic for R {
                 totals[part] = totals[part].add_quads(four, weights[quad * sums.len() + part]);
             }
         }
-        let scales = matrix.scales[usize::from(R::HAS_WHOLE_QUADS)].parts();
+        let scales = matrix.lane_scales[usize::from(R::HAS_WHOLE_QUADS)].parts();
         for part in 0..sums.len() {
             sums[part] = sums[part].add_pairs(totals[part], scales[part]);
         }
@@ -152,20 +152,25 @@ fn together<R: Register, const PAIRS: usize, const ROWS: usize>(
     rows: Rows,
     targets: [u8; ROWS],
 ) {
-    let weights = opaque(matrix).parts::<R>();
+    let weights = opaque(matrix).pairs.parts::<R>();
+    const { assert!(PAIRS.is_multiple_of(4)) };
     let parts = weights.len() / PAIRS;
     let mut sources = [&inputs[0]; ROWS];
     let mut totals = [[R::splat(0); MOST_PARTS]; ROWS];
     for row in 0..ROWS {
         sources[row] = &inputs[rows.source(targets[row])];
     }
-    for pair in 0..PAIRS {
-        for row in 0..ROWS {
-            let both = R::splat(sources[row].parts()[pair]);
-            for part in 0..parts {
-                totals[row][part] = totals[row][part]
-                    .add_pairs(both, weights[pair * parts + part])
-                    .pinned();
+    // In runs of four, which the compiler unrolls.
+    for run in 0..PAIRS / 4 {
+        for at in 0..4 {
+            let pair = 4 * run + at;
+            for row in 0..ROWS {
+                let both = R::splat(sources[row].parts()[pair]);
+                for part in 0..parts {
+                    totals[row][part] = totals[row][part]
+                        .add_pairs(both, weights[pair * parts + part])
+                        .pinned();
+                }
             }
         }
     }
