@@ -1,9 +1,12 @@
 //! Fixed searches, whose node count tells whether a change altered the search.
 
+use std::hint::black_box;
 use std::io::{self, Write};
 use std::time::Instant;
 
 use crate::analyser::{Analyser, Limits};
+use crate::eval::{Evaluator, Style};
+use crate::game::{Bitboard, Board, Position};
 use crate::memory;
 use crate::options::{Assumption, Options};
 use crate::simd::Instructions;
@@ -67,7 +70,7 @@ const CASES: [(Task, &str); 18] = [
     (Plan("server", 400), "......../......../......../..BWWB../....BW.B/......../......../........"),
 ];
 
-/// Prints a line for each position, and last `NODES nodes SPEED nps`.
+/// Prints a line for each position, and last `NODES nodes SPEED nps`. It logs the network's own speed.
 pub fn run(options: &Options, output: &mut impl Write) -> io::Result<()> {
     memory::check().map_err(io::Error::other)?;
     writeln!(
@@ -105,9 +108,28 @@ pub fn run(options: &Options, output: &mut impl Write) -> io::Result<()> {
         )?;
         nodes += report.nodes;
     }
-    writeln!(
-        output,
-        "{nodes} nodes {:.0} nps",
-        nodes as f64 / start.elapsed().as_secs_f64()
-    )
+    let speed = nodes as f64 / start.elapsed().as_secs_f64();
+    if log::log_enabled!(log::Level::Info) {
+        log::info!("{:.0} evaluations a second", evaluations_a_second(options)?);
+    }
+    writeln!(output, "{nodes} nodes {speed:.0} nps")
+}
+
+/// The speed of the network alone, on the positions one move after those of the strong search.
+fn evaluations_a_second(options: &Options) -> io::Result<f64> {
+    const EACH: usize = 200;
+    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(options));
+    let (start, mut count) = (Instant::now(), 0);
+    for (_, notation) in CASES.iter().filter(|(task, _)| matches!(task, Strong(_))) {
+        let position: Position = notation.parse().map_err(io::Error::other)?;
+        let moves: Vec<_> = position.empty_cells().collect();
+        board.set(&position);
+        for &cell in moves.iter().cycle().take(EACH) {
+            let before = board.play::<Bitboard>(cell);
+            black_box(evaluator.evaluate(&board, [Style::Strong; 2]));
+            board.take_back(before);
+            count += 1;
+        }
+    }
+    Ok(f64::from(count) / start.elapsed().as_secs_f64())
 }

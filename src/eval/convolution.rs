@@ -228,3 +228,93 @@ impl<const QUADS: usize> Kernel<ByteMatrix<QUADS>> {
         activated::<A>(&sums)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::features::{Features, Style};
+    use super::super::header::Header;
+    use super::super::{synthetic, Weights};
+    use super::*;
+    use crate::game::Board;
+    use crate::random::SplitMix;
+
+    /// A 16-bit convolution of inputs that are rounded as the format says, one tap at a time.
+    fn reference<const PAIRS: usize>(
+        kernel: &Kernel<Matrix<PAIRS>>,
+        input: impl Fn(Cell) -> Vector,
+        cell: Cell,
+        start: Sums,
+    ) -> Vector {
+        let mut sums = [start];
+        for (tap, matrix) in kernel.taps.iter().enumerate() {
+            let (row, col) = (cell.row() + tap / 3, cell.col() + tap % 3);
+            if let Some(source) = Cell::new(row.wrapping_sub(1), col.wrapping_sub(1)) {
+                let rounded = input(source)
+                    .0
+                    .map(|word| (((i32::from(word) + 8) >> 4).min(127) << 4) as i16);
+                Portable::multiply(matrix, &[Vector(rounded)], &mut sums, Rows::aligned(&[0]));
+            }
+        }
+        activated::<Portable>(&sums[0])
+    }
+
+    #[test]
+    fn eight_bits_give_what_sixteen_do_on_rounded_inputs() {
+        let mut random = SplitMix::new(3);
+        for (side, masks) in [
+            (16, [0x1FF, 0x010]),
+            (7, [0x0BA, 0x1FF]),
+            (16, [0x003, 0x1C4]),
+        ] {
+            let header = Header {
+                version: 2,
+                blocks: 1,
+                bits: 8,
+                masks,
+            };
+            let mut file = synthetic::file(header, || [1, 3, 20, 240, 251][random.below(5)]);
+            let bytes = Weights::parse(&file).unwrap();
+            synthetic::widen(&mut file);
+            let Convolutions::Words(words) = Weights::parse(&file).unwrap().convolutions else {
+                panic!("it has 16 bits");
+            };
+            let (mut board, mut features, mut wiring) =
+                (Board::new(), Features::new(), Wiring::new());
+            board.set(&random.position(side, side * side * 2 / 3));
+            features.describe(&board, [Style::Strong; 2]);
+            wiring.connect(&features, &board);
+            let layer = |of: &dyn Fn(Cell) -> Vector| {
+                let mut layer = grid();
+                for cell in *board.empty() {
+                    layer[cell.index()] = of(cell);
+                }
+                layer
+            };
+            let zero = Sums::default();
+            let first = layer(&|cell| {
+                reference(
+                    &words.stem,
+                    |at| scaled(&features.cells[at.index()]),
+                    cell,
+                    zero,
+                )
+            });
+            let hidden =
+                layer(&|cell| reference(&words.blocks[0], |at| first[at.index()], cell, zero));
+            let last = layer(&|cell| {
+                let start = widened::<Portable>(&first[cell.index()]);
+                reference(&words.blocks[1], |at| hidden[at.index()], cell, start)
+            });
+            let mut cells = Cells::new();
+            cells.start::<Portable>(
+                &bytes.convolutions,
+                &bytes.stones,
+                &features.cells,
+                &mut wiring,
+            );
+            assert!(cells.activations == first);
+            cells.update::<Portable>(&bytes.convolutions, 0, &wiring);
+            assert!(cells.activations == last && last != first);
+        }
+    }
+}

@@ -88,7 +88,7 @@ impl Features {
     }
 
     /// Describes `board`, where the mover and the waiter play in `styles`.
-    #[cfg(feature = "training")]
+    #[cfg(any(test, feature = "training"))]
     pub(crate) fn describe(&mut self, board: &Board, styles: [Style; 2]) {
         self.cells.as_flattened_mut().fill(0);
         for side in [Side::Mover, Side::Waiter] {
@@ -298,13 +298,13 @@ impl Whole {
 /// `scale × √count`, which keeps small counts apart and large ones in range.
 #[inline(always)]
 fn root(count: u32, scale: u32) -> u8 {
-    square_root(count * scale * scale).min(255) as u8
+    ((count * scale * scale) as f32).sqrt() as u8
 }
 
 /// Rounded down. It is exact below 2²⁴, and faster than `isqrt`.
 #[inline(always)]
 fn square_root(number: u32) -> u32 {
-    (number as f32).sqrt() as u32
+    u32::from((number as f32).sqrt() as u16)
 }
 
 #[cfg(test)]

@@ -35,6 +35,7 @@ use std::time::Duration;
 use crate::game::{Board, Cell};
 use crate::options::Options;
 use crate::simd::Instructions;
+use header::Header;
 use policy::Policy;
 
 /// An evaluation keeps this many of the policy's best moves.
@@ -145,16 +146,26 @@ impl Evaluator {
 
     /// About how long an evaluation takes on a server of the 2020s.
     pub fn typical_time(&self, empty_count: usize) -> Duration {
-        const CELL_IN_A_BLOCK: Duration = Duration::from_nanos(200);
+        /// That of one tap of an 8-bit convolution, for one cell.
+        const TAP: Duration = Duration::from_nanos(4);
+        /// The rest of a block costs a cell as much as this many more taps.
+        const OVERHEAD_TAPS: u32 = 11;
         /// The clusters and the features cost as much as this many more cells.
         const OVERHEAD_CELLS: usize = 15;
-        /// Without vector instructions it takes this many times as long.
-        const PORTABLE: u32 = 8;
-        let slowness = if self.instructions.name() == "portable" {
-            PORTABLE
-        } else {
+        /// Without AVX it takes this many times as long.
+        const PORTABLE: u32 = 3;
+        let slowness = if self.instructions.name().starts_with("avx") {
             1
+        } else {
+            PORTABLE
         };
-        CELL_IN_A_BLOCK * slowness * (self.network.blocks() * (empty_count + OVERHEAD_CELLS)) as u32
+        let Header {
+            blocks,
+            bits,
+            masks: [first, second],
+            ..
+        } = self.network.header();
+        let taps = (first.count_ones() + second.count_ones()) * u32::from(bits / 8) + OVERHEAD_TAPS;
+        TAP * taps * slowness * (blocks * (empty_count + OVERHEAD_CELLS)) as u32
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::features::Style;
+use super::header::Header;
 use super::layers::{Layers, SUM_ONE};
 use super::weights::Weights;
 use crate::game::{Bits, Board, Cell};
@@ -33,8 +34,8 @@ impl Network {
         }
     }
 
-    pub fn blocks(&self) -> usize {
-        self.weights.blocks()
+    pub fn header(&self) -> Header {
+        self.weights.header
     }
 
     /// Applies the network to `board`, where the mover and the waiter play in `styles`.

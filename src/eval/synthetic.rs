@@ -51,6 +51,12 @@ pub fn options(header: Header, byte: impl FnMut() -> u8) -> Options {
     }
 }
 
+/// Makes the convolutions of a file of format 2 those of 16 bits.
+pub fn widen(file: &mut [u8]) {
+    file[MAGIC.len() + 6] = 16;
+    seal(file);
+}
+
 fn lighten(row: &mut [u8]) {
     let mut room = [MAX_ROW_WEIGHT; 2];
     for byte in &mut row[1..] {

@@ -164,12 +164,29 @@ fn the_order_of_the_moves_makes_no_difference() {
 #[test]
 fn a_full_board_is_scored_exactly() {
     let mut random = SplitMix::new(8);
-    for side in 2..=16 {
-        let position = random.position(side, 0);
-        assert_eq!(
-            fresh(&position).score,
-            Score::from_points(position.margin())
-        );
+    for options in [Options::for_tests(), synthetic::options(BYTE_SHAPE, || 1)] {
+        let mut evaluator = Evaluator::new(&options);
+        for side in 2..=16 {
+            let position = random.position(side, 0);
+            let score = evaluator.evaluate(&board_of(&position), STYLES).score;
+            assert_eq!(score, Score::from_points(position.margin()));
+        }
+    }
+}
+
+#[test]
+fn only_format_2_tells_a_server_from_its_nearest_shallow_style() {
+    let mut random = SplitMix::new(10);
+    let board = board_of(&random.position(6, 20));
+    let newer = synthetic::options(BYTE_SHAPE, || [1, 2, 9, 247, 254][random.below(5)]);
+    for (options, tells) in [(Options::for_tests(), false), (newer, true)] {
+        let mut network = Network::new(Weights::of(&options));
+        let mut points = |style| {
+            network
+                .run(&board, [Style::Strong, style], Instructions::Native)
+                .points
+        };
+        assert_eq!(points(Style::Server(0)) != points(Style::Shallow(2)), tells);
     }
 }
 

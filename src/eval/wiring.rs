@@ -130,7 +130,12 @@ impl Wiring {
 
 #[inline(always)]
 fn append(list: &mut Vec<u8>, cells: Bitboard) {
-    for cell in cells {
-        list.push(cell.index() as u8);
+    for (at, mut word) in cells.0.into_iter().enumerate() {
+        // A known length spares each cell the check for room.
+        list.extend((0..word.count_ones()).map(|_| {
+            let bit = word.trailing_zeros();
+            word &= word - 1;
+            (64 * at as u32 + bit) as u8
+        }));
     }
 }

@@ -184,3 +184,78 @@ fn together<R: Register, const PAIRS: usize, const ROWS: usize>(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::array::from_fn;
+
+    use super::super::registers::{Ymm, Zmm};
+    use super::super::{avx2, Portable};
+    use super::*;
+    use crate::random::SplitMix;
+
+    /// The results of every operation, on numbers that are often at their limits.
+    fn results<A: Arithmetic>(seed: u64) -> ([Sums; 16], Vector, Bytes, i32) {
+        let mut random = SplitMix::new(seed);
+        let mut number = || {
+            [
+                i16::MIN,
+                i16::MAX,
+                random.draw() as i16,
+                random.below(2100) as i16,
+            ][random.below(4)]
+        };
+        let weights: [Vector; LANES] = from_fn(|_| Vector(from_fn(|_| number())));
+        let inputs: [_; 16] = from_fn(|_| Vector(from_fn(|_| number().max(0))));
+        let mut sums: [_; 16] =
+            from_fn(|_| Sums(from_fn(|_| i32::from(number()) << (number() & 31))));
+        let bytes = Bytes(
+            [
+                [Bytes::MAX; LANES],
+                from_fn(|_| number() as u8 & Bytes::MAX),
+            ][seed as usize % 2],
+        );
+        let matrix = Matrix::<16>::new(|output, input| weights[output].0[input]);
+        // The first two patterns reach the limit of a row with one sign, and the last with both.
+        let patterns: [[i8; 6]; 3] = [
+            [127, 127, 4, 0, 0, 0],
+            [-128, -128, -2, 0, 0, 0],
+            [127, -128, 127, -128, 4, -2],
+        ];
+        let heavy = |output: usize, input| {
+            patterns[output % 3]
+                .get((input + output + seed as usize) % LANES)
+                .map_or(0, |&weight| weight)
+        };
+        let heavy = ByteMatrix::<8>::new(from_fn(|_| (number() & 255) << 4), heavy).unwrap();
+        let targets = &(0..seed as u8 % 12).collect::<Vec<_>>();
+        A::multiply(&matrix, &inputs, &mut sums, Rows { targets, offset: 3 });
+        A::add_product(&mut sums[12], &heavy, &bytes);
+        A::gather(&mut sums[13], &inputs[0], [1, 128, 4096][seed as usize % 3]);
+        let [.., other, last] = &mut sums;
+        A::add(last, other);
+        let shifted = A::shifted(other, [4, 12][seed as usize % 2]);
+        (
+            sums,
+            shifted,
+            A::narrowed(&inputs[1], 4),
+            A::dot(&inputs[2], &weights[0]),
+        )
+    }
+
+    #[test]
+    fn each_form_that_the_processor_has_gives_the_portable_results() {
+        for seed in 0..200 {
+            let expected = results::<Portable>(seed);
+            if avx2::is_supported() {
+                assert_eq!(results::<Ymm>(seed), expected);
+            }
+            if Zmm::<false>::is_supported() {
+                assert_eq!(results::<Zmm<false>>(seed), expected);
+            }
+            if Zmm::<true>::is_supported() {
+                assert_eq!(results::<Zmm<true>>(seed), expected);
+            }
+        }
+    }
+}
