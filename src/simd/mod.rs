@@ -13,6 +13,8 @@ mod product;
 mod registers;
 #[cfg(all(feature = "web", target_feature = "simd128"))]
 mod simd128;
+#[cfg(not(all(feature = "web", target_feature = "simd128")))]
+mod sparse;
 #[cfg(target_arch = "x86_64")]
 mod vectorised;
 

@@ -1,14 +1,14 @@
-//! The matrix product in WebAssembly's 128-bit vectors. A module has them or does not load, so this
-//! takes the place of the portable form.
+//! The matrix products in WebAssembly's 128-bit vectors. A module has them or does not load, so these
+//! take the place of the portable ones.
 //!
 //! SAFETY, for every block here: `Sums` and a matrix's weights for one pair are both 128 plain
-//! bytes, and a `Vector` is 64, all aligned to 64.
+//! bytes, and a `Vector` is 64, all aligned to 64. `Bytes` are 32.
 
-use std::arch::wasm32::{i32x4_add, i32x4_dot_i16x8, i32x4_splat, v128};
+use std::arch::wasm32::*;
 use std::array::from_fn;
 use std::mem::transmute;
 
-use super::{Matrix, Rows, Sums, Vector, LANES};
+use super::{ByteMatrix, Bytes, Matrix, Rows, Sums, Vector, LANES};
 
 /// Two rows share each load of weights. Half of their sums at a time is what fits in registers.
 type Halves = [[v128; 4]; 2];
@@ -60,4 +60,30 @@ fn together<const PAIRS: usize, const ROWS: usize>(
 #[inline(always)]
 fn halves(sums: &mut [Sums], target: u8) -> &mut Halves {
     unsafe { transmute::<&mut Sums, &mut Halves>(&mut sums[usize::from(target)]) }
+}
+
+/// Column by column over the inputs that are not zero, as there is no product of bytes.
+#[inline(always)]
+pub fn add_product<const QUADS: usize>(sums: &mut Sums, matrix: &ByteMatrix<QUADS>, input: &Bytes) {
+    let words = |vector: &Vector| unsafe { transmute::<Vector, [v128; 4]>(*vector) };
+    let [low, high] = unsafe { transmute::<Bytes, [v128; 2]>(*input) }
+        .map(|bytes| u32::from(u8x16_bitmask(u8x16_ne(bytes, u8x16_splat(0)))));
+    let columns = &matrix.columns[..4 * QUADS];
+    let (mut totals, mut rest) = (
+        [i16x8_splat(0); 4],
+        (low | high << 16) & u32::MAX >> (LANES - columns.len()),
+    );
+    while rest != 0 {
+        let lane = rest.trailing_zeros() as usize;
+        rest &= rest - 1;
+        let factor = i16x8_splat(input.0[lane].into());
+        for (total, weights) in totals.iter_mut().zip(words(&columns[lane])) {
+            *total = i16x8_add(*total, i16x8_mul(weights, factor));
+        }
+    }
+    let sums = unsafe { transmute::<&mut Sums, &mut [[v128; 2]; 4]>(sums) };
+    for (([low, high], total), scales) in sums.iter_mut().zip(totals).zip(words(&matrix.scales)) {
+        *low = i32x4_add(*low, i32x4_extmul_low_i16x8(total, scales));
+        *high = i32x4_add(*high, i32x4_extmul_high_i16x8(total, scales));
+    }
 }
