@@ -22,10 +22,10 @@ class Played(NamedTuple):
 
 def generate(run: Run, weights: bytes, number: int, shard: Shard) -> Played:
     """Plays what is missing of round `number`."""
-    recipe, start = run.recipe, time.monotonic()
+    recipe, start = run.recipe.for_round(number), time.monotonic()
 
     def play(side: int) -> list[float]:
-        oldest = run.whole_round(number - recipe.window + 2, side)[:1] if recipe.reanalysis else []
+        oldest = run.whole_round(recipe.oldest_round(number), side)[:1] if recipe.reanalysis else []
         earlier = oldest[0].read_bytes() if oldest else b""
         numbers = shard.of(recipe.games[side])
         games = bridge.play(recipe, side, numbers, recipe.seed_for("games", number, side), weights, earlier)

@@ -13,15 +13,19 @@ from .shape import MASKS, MAX_BLOCKS, Shape
 
 VERSION = 2
 CANDIDATES = constant("CANDIDATES")
+# An early round has this many times the games, which cost about as much as another round's.
+EARLY_GAMES = 3
+ONE_PLY: dict[str, Any] = {"deep_share": 1, "deep_candidates": 5, "deep_plies": 1}
+# While the network changes quickly, the window is this part of the run so far, or these few rounds.
+WINDOW_PART, LEAST_WINDOW = 0.25, 4
 # What a recipe of version 1 means by the settings that it lacks.
 VERSION_1 = {
     "bits": 16,
     "second_taps": 9,
+    "early_rounds": 0,
     "server_share": 0,
     "fixed_ties": 0,
-    "deep_share": 1,
-    "deep_candidates": 5,
-    "deep_plies": 1,
+    **ONE_PLY,
     "quick_candidates": 5,
     "reanalysis": 0,
     "teacher_share": 0,
@@ -47,6 +51,7 @@ class Recipe:
     bits: int = one_of(8, 16)
     second_taps: int = one_of(*MASKS)
     rounds: int = within(1, 100_000)
+    early_rounds: int = within(0, 100_000)
     games: dict[int, int] = within(2, 100_000)
     shallow_share: float = within(0, 1)
     server_share: float = within(0, 1)
@@ -81,6 +86,17 @@ class Recipe:
     @property
     def teacher(self) -> Shape | None:
         return Shape(self.teacher_blocks, channels=self.teacher_channels) if self.teacher_share else None
+
+    def for_round(self, number: int) -> "Recipe":
+        """The settings of that round's games."""
+        if number > self.early_rounds:
+            return self
+        games = {side: EARLY_GAMES * count for side, count in self.games.items()}
+        return dataclasses.replace(self, games=games, **ONE_PLY)
+
+    def oldest_round(self, number: int) -> int:
+        """The first of the rounds that round `number` learns from."""
+        return max(1, number + 1 - min(self.window, max(LEAST_WINDOW, int(WINDOW_PART * number))))
 
     def seed_for(self, *purpose: object) -> int:
         """A seed that depends only on the recipe's and on what it is for."""

@@ -48,7 +48,7 @@ class Run:
         """The files that round `number` learns from."""
         if not self.whole_round(number, side):
             raise UserError(f"{self.games} lacks games of round {number} on size {side}")
-        rounds = range(max(1, number - self.recipe.window + 1), number + 1)
+        rounds = range(self.recipe.oldest_round(number), number + 1)
         return [path for earlier in rounds for path in self.whole_round(earlier, side)]
 
     def save_games(self, number: int, side: int, shard: Shard, games: bytes) -> None:

@@ -90,7 +90,7 @@ def finish_round(run: Run, checkpoint: Checkpoint, trainer: Trainer, played: Pla
     checkpoints.save(run, checkpoint)
     if kept:
         progress.save(kept, checkpoint)
-    run.discard_games(number - run.recipe.window + 1)
+    run.discard_games(run.recipe.oldest_round(number + 1) - 1)
     if number % max(1, run.recipe.rounds // SNAPSHOTS) == 0:
         run.save_snapshot(number, snapshot)
     times = f"{played.seconds:.1f} s of games, {time.monotonic() - start:.1f} s of training"
