@@ -40,6 +40,21 @@ fn a_file_of_format_1_gives_what_the_trainer_computes() {
     }
 }
 
+/// These are the trainer's too, which rounds as the engine does.
+#[test]
+fn a_file_of_format_2_gives_what_the_trainer_computes() {
+    let board = board_of(&"...WW./.WBW../BBWWB./..BWWB/..WBB./.....B".parse().unwrap());
+    let weights = Weights::parse(include_bytes!("../../tests/data/network-2.weights"));
+    let mut network = Network::new(weights.unwrap().into());
+    let styles = [Style::Strong, Style::Server(0)];
+    let output = network.run(&board, styles, Instructions::Native);
+    assert!((output.points - 6.6394).abs() < 1e-3, "{output:?}");
+    let expected = [0.0871, -0.0707, -0.0219, -0.0064, -0.0680, 0.0685];
+    for (&(_, logit), expected) in output.logits.iter().zip(expected) {
+        assert!((logit - expected).abs() < 1e-4, "{output:?}");
+    }
+}
+
 #[test]
 fn a_bad_file_is_refused_with_its_cause() {
     let file = crate::options::WeightsFile::FIXTURE;
