@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use crate::game::Colour;
+use crate::game::{sort_short, Colour};
 
 use super::graph::Group;
 use super::layout::{groups_by_size, Layout, Set};
@@ -135,7 +135,7 @@ impl State {
             after.largest |= joined.liberties;
             tally += joined.size as Tally * ONE_STONE;
         }
-        after.others.sort_unstable();
+        sort_short(&mut after.others, Ord::cmp);
         (after, tally)
     }
 }

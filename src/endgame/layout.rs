@@ -1,6 +1,6 @@
 //! Numbers for the empty cells, so that a set of them fits a word whatever the size of the board.
 
-use crate::game::{Bitboard, Bits, Cell, Colour, Position};
+use crate::game::{sort_short, Bitboard, Bits, Cell, Colour, Position};
 
 use super::MAX_EMPTY;
 
@@ -67,7 +67,7 @@ impl Layout {
 /// The groups of `colour`, the largest first.
 pub fn groups_by_size(position: &Position, colour: Colour) -> Vec<Bitboard> {
     let mut groups: Vec<_> = position.stones(colour).groups().collect();
-    groups.sort_by_key(|group| std::cmp::Reverse(group.count()));
+    sort_short(&mut groups, |a, b| b.count().cmp(&a.count()));
     groups
 }
 

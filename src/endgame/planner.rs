@@ -251,7 +251,7 @@ impl Planner<'_, '_> {
 
     /// Lets the attacker change sides in one pair at a time while that pays, or until the margin
     /// passes `enough`.
-    #[inline(always)]
+    #[inline(never)]
     fn climb(&mut self, pairing: &Pairing, ending: Ending, enough: i32) -> Result<Peak, Stopped> {
         const PAIRS: i32 = MAX_EMPTY as i32 / 2;
         let (pairs, attacker) = (pairing.pairs(), self.attacker);

@@ -1,13 +1,11 @@
 //! What the network is told about a position. The trainer gets its inputs from here too.
 
-use std::cmp::Reverse;
-
 use super::clusters::{Cluster, Clusters};
 use super::shape::{
     CELL_FEATURES, CLUSTER_FEATURES, CLUSTER_SLOTS, CONTEXT_FEATURES, FEATURE_ONE, SERVER_STYLES,
     SHALLOW_STYLES,
 };
-use crate::game::{Bitboard, Bits, Board, Cell, Side, MAX_GROUPS};
+use crate::game::{sort_short, Bitboard, Bits, Board, Cell, Side, MAX_GROUPS};
 
 /// How a player is taken to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,10 +196,9 @@ impl Features {
     #[inline(always)]
     fn fill_slots(&mut self, side: Side) -> i32 {
         let (found, half) = (&mut self.found, Whole::new(self.half));
-        // The liberties break ties, as an unstable sort may differ from one compiler to the next.
-        found
-            .list
-            .sort_unstable_by_key(|cluster| (Reverse(cluster.stones), cluster.liberties));
+        sort_short(&mut found.list, |a, b| {
+            (b.stones, &a.liberties).cmp(&(a.stones, &b.liberties))
+        });
         let mut clusters = found.list.iter();
         for (slot, cluster) in (side as usize..CLUSTER_SLOTS).step_by(2).zip(&mut clusters) {
             self.clusters[slot] = cluster_features(cluster, found.pledged, half);

@@ -75,7 +75,7 @@ impl Sums {
     }
 
     /// The sum of the products with `weights`, in full.
-    #[inline(always)]
+    #[inline(never)]
     pub fn dot(&self, weights: &Vector) -> i64 {
         let terms = self.0.iter().zip(weights.0);
         terms.map(|(&a, b)| i64::from(a) * i64::from(b)).sum()

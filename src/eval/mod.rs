@@ -94,7 +94,6 @@ impl Evaluation {
 pub struct Evaluator {
     network: network::Network,
     instructions: Instructions,
-    ranking: Vec<u64>,
 }
 
 impl Evaluator {
@@ -102,7 +101,6 @@ impl Evaluator {
         Self {
             network: network::Network::new(Weights::of(options)),
             instructions: Instructions::allowed(&options.tunables),
-            ranking: Vec::with_capacity(Cell::COUNT),
         }
     }
 
@@ -111,7 +109,7 @@ impl Evaluator {
         let output = self.network.run(board, styles, self.instructions);
         let policy = Policy::new(output.logits);
         let mut places = [Favourite::NONE; FAVOURITES];
-        let best = policy::best(output.logits, FAVOURITES, &mut self.ranking);
+        let best = policy::best(output.logits);
         for (place, (cell, logit)) in places.iter_mut().zip(best) {
             let surprisal = (policy.halvings(logit) * f32::from(Favourite::HALVING) + 0.5) as u8;
             let surprisal = surprisal.min(Favourite::NONE.surprisal - 1);

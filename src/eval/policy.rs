@@ -3,6 +3,7 @@
 
 use std::f32::consts::{LN_2, LOG2_E};
 
+use super::FAVOURITES;
 use crate::game::Cell;
 
 const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
@@ -34,30 +35,26 @@ impl Policy {
     }
 }
 
-/// The `count` highest of `logits`, highest first, and the earlier of equals. `keys` is scratch.
-pub fn best<'a>(
-    logits: &'a [(Cell, f32)],
-    count: usize,
-    keys: &'a mut Vec<u64>,
-) -> impl Iterator<Item = (Cell, f32)> + 'a {
-    keys.clear();
-    // Integers sort faster. These fall as the logit rises, and end in its place.
-    keys.extend(logits.iter().enumerate().map(|(place, &(_, logit))| {
+/// The [`FAVOURITES`] highest of `logits`, highest first, and the earlier of equals.
+pub fn best(logits: &[(Cell, f32)]) -> impl Iterator<Item = (Cell, f32)> + '_ {
+    let mut keys = [u64::MAX; FAVOURITES];
+    for (place, &(_, logit)) in logits.iter().enumerate() {
+        // Integers sort without branches. These fall as the logit rises, and end in its place.
         let bits = logit.to_bits();
         let falling = bits ^ !(bits as i32 >> 31) as u32 >> 1;
-        u64::from(falling) << 32 | place as u64
-    }));
-    if keys.len() > 2 * count {
-        keys.select_nth_unstable(count);
-        keys.truncate(count);
+        let mut key = u64::from(falling) << 32 | place as u64;
+        if key < keys[FAVOURITES - 1] {
+            for kept in &mut keys {
+                (*kept, key) = (key.min(*kept), key.max(*kept));
+            }
+        }
     }
-    keys.sort_unstable();
-    keys.iter()
-        .take(count)
-        .map(|&key| logits[key as u32 as usize])
+    let keys = keys.into_iter().take(logits.len());
+    keys.map(|key| logits[key as u32 as usize])
 }
 
 /// 2 to a power of at most about 0, within one part in 10,000. Below -100 it is that of -100.
+#[inline]
 pub fn exp2(power: f32) -> f32 {
     let power = power.max(-100.0);
     let whole = (power - 0.5) as i32;

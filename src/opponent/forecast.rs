@@ -6,7 +6,7 @@ use super::hypothesis::Hypothesis;
 use super::{Order, Replica};
 use crate::eval::shape::SHALLOW_STYLES;
 use crate::eval::Style;
-use crate::game::{Bitboard, Bits, BoardSize, Cell};
+use crate::game::{keep_first, Bitboard, Bits, BoardSize, Cell};
 
 /// The most suspects.
 const SUSPECTS: usize = 7;
@@ -88,8 +88,7 @@ impl Forecast {
                 ));
             }
         }
-        found.sort_by(|a, b| b.0.total_cmp(&a.0));
-        found.truncate(SUSPECTS);
+        keep_first(&mut found, SUSPECTS, |a, b| b.0.total_cmp(&a.0));
         let (lead, leader) = found[0].clone();
         if leader.order != Order::RANDOM && lead as f32 > CERTAINTY && leader.miss < CERTAIN_MISSES
         {

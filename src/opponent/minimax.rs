@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::outlook::{Breadth, Outlook};
 use super::survey::Survey;
 use super::worth::Value;
-use crate::game::{Bitboard, Cell, Side};
+use crate::game::{keep_first, Bitboard, Cell, Side};
 
 /// How many urgent moves a narrow ply tries. The first two of four plies are always narrow.
 const NARROW_WIDTH: usize = 12;
@@ -14,7 +14,6 @@ const NARROW_WIDTH: usize = 12;
 const UNBOUNDED: Value = Value::MAX / 4;
 
 /// The best of `moves`, which holds all the empty cells: at least `plies` of them.
-#[inline(always)]
 pub fn best_moves(
     survey: &mut Survey,
     plies: usize,
@@ -102,23 +101,20 @@ impl Leaders {
     }
 }
 
-#[inline(always)]
 fn two_plies(survey: &mut Survey, moves: &[Cell], leaders: &mut Leaders) {
     let replies = Outlook::new(survey, Side::Waiter, Breadth::Full);
     for rated in Rated::unrated(moves) {
-        let gain = survey.gain(rated.cell, Side::Mover);
-        let reply =
-            replies.best_after(survey, (rated.cell, Side::Mover), gain - leaders.bar(rated));
-        leaders.offer(rated, gain - reply);
+        let loss = replies.exchange(survey, (rated.cell, Side::Mover), -leaders.bar(rated));
+        leaders.offer(rated, -loss);
     }
 }
 
 fn four_plies(survey: &mut Survey, breadth: Breadth, moves: &[Cell], leaders: &mut Leaders) {
     let mut moves: Vec<_> = Rated::unrated(moves).collect();
-    moves.sort_by_cached_key(|rated| {
-        Reverse(survey.gain(rated.cell, Side::Mover) + survey.gain(rated.cell, Side::Waiter))
-    });
-    moves.truncate(NARROW_WIDTH);
+    for rated in &mut moves {
+        rated.value = survey.gain(rated.cell, Side::Mover) + survey.gain(rated.cell, Side::Waiter);
+    }
+    keep_first(&mut moves, NARROW_WIDTH, |a, b| b.cmp(a));
     for rated in moves {
         let (gain, mut reply) = (
             survey.gain(rated.cell, Side::Mover),
@@ -145,7 +141,6 @@ struct ThreePlies {
 }
 
 impl ThreePlies {
-    #[inline(always)]
     fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
         let outlook = Outlook::new(survey, side, breadth);
         let mut gains = [0; Cell::COUNT];
@@ -166,7 +161,6 @@ impl ThreePlies {
     }
 
     /// Finds the best of `moves`, or any whose value is `enough`.
-    #[inline(always)]
     fn search(mut self, survey: &mut Survey, moves: &[Cell], enough: Value, leaders: &mut Leaders) {
         let mut open: Vec<_> = Rated::unrated(moves).collect();
         let mut tried = Bitboard::EMPTY;
@@ -189,22 +183,17 @@ impl ThreePlies {
     }
 
     /// A move's value and the best reply, or any reply that holds the value to `floor`.
-    #[inline(always)]
     fn answer(&mut self, survey: &mut Survey, cell: Cell, floor: Value) -> (Value, Cell) {
         let (first, other) = (survey.gain(cell, self.side), self.side.other());
         let (mut worst, mut found) = (UNBOUNDED, 0);
-        self.outlook.with_stone(
-            survey,
-            (cell, self.side),
-            #[inline(always)]
-            |survey, outlook| {
+        self.outlook
+            .with_stone(survey, (cell, self.side), |survey, outlook| {
                 let likely = outlook.likely(cell);
                 let replies = self.urgent.iter().enumerate().filter(|&(index, &reply)| {
                     reply != cell && (index < self.width || likely.contains(reply))
                 });
                 for (index, &reply) in replies {
-                    let so_far = first - survey.gain(reply, other);
-                    let value = so_far + outlook.best_after(survey, (reply, other), worst - so_far);
+                    let value = first + outlook.exchange(survey, (reply, other), worst - first);
                     if value < worst {
                         (worst, found) = (value, index);
                     }
@@ -212,29 +201,22 @@ impl ThreePlies {
                         break;
                     }
                 }
-            },
-        );
+            });
         self.urgent[..=found].rotate_right(1);
         (worst, self.urgent[0])
     }
 
     /// Lowers the bounds of `moves` to their values against `reply`. The order in which stones are
     /// placed does not change a position, so the reply is placed first, once for all.
-    #[inline(always)]
     fn bound(&self, survey: &mut Survey, reply: Cell, moves: &mut [Rated]) {
         let (side, other) = (self.side, self.side.other());
         let loss = survey.gain(reply, other);
-        self.outlook.with_stone(
-            survey,
-            (reply, other),
-            #[inline(always)]
-            |survey, outlook| {
+        self.outlook
+            .with_stone(survey, (reply, other), |survey, outlook| {
                 for rated in moves.iter_mut().filter(|rated| rated.cell != reply) {
-                    let so_far = survey.gain(rated.cell, side) - loss;
-                    let last = outlook.best_after(survey, (rated.cell, side), rated.value - so_far);
-                    rated.value = rated.value.min(so_far + last);
+                    let gain = outlook.exchange(survey, (rated.cell, side), rated.value + loss);
+                    rated.value = rated.value.min(gain - loss);
                 }
-            },
-        );
+            });
     }
 }

@@ -40,7 +40,6 @@ pub struct Outlook {
 }
 
 impl Outlook {
-    #[inline(always)]
     pub fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
         Self::of_ranked(side, breadth, rank(survey, side, survey.empty()))
     }
@@ -103,14 +102,27 @@ impl Outlook {
         Self::of_ranked(self.side, self.breadth, ranked)
     }
 
-    /// The best gain after a stone that leaves an empty cell, or any gain that is `enough`.
-    #[inline(always)]
-    pub fn best_after(
+    /// What this side gains by a stone of either side's that leaves an empty cell, and by its own
+    /// best stone after that; or any such sum that is `enough`.
+    #[inline]
+    pub fn exchange(
         &self,
         survey: &mut Survey,
         (cell, side): (Cell, Side),
         enough: Value,
     ) -> Value {
+        survey.instructions.enter(
+            #[inline(always)]
+            move || {
+                let gain = survey.inlined_gain(cell, side);
+                let first = if side == self.side { gain } else { -gain };
+                first + self.best_after(survey, (cell, side), enough - first)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn best_after(&self, survey: &mut Survey, (cell, side): (Cell, Side), enough: Value) -> Value {
         let disturbed = survey.disturbed(cell, side, self.side);
         let mut best = self
             .gains()
@@ -131,7 +143,7 @@ impl Outlook {
             |survey| {
                 for cells in [likely, unlikely] {
                     for cell in cells {
-                        best = best.max(survey.gain(cell, self.side));
+                        best = best.max(survey.inlined_gain(cell, self.side));
                         if best >= enough {
                             return best;
                         }
@@ -143,12 +155,16 @@ impl Outlook {
     }
 }
 
-#[inline(always)]
 fn rank(survey: &Survey, side: Side, cells: Bitboard) -> Vec<Prospect> {
     let mut ranked = Vec::with_capacity(cells.count() as usize);
-    for cell in cells {
-        ranked.push(Prospect::new(cell, survey.gain(cell, side)));
-    }
+    survey.instructions.enter(
+        #[inline(always)]
+        || {
+            for cell in cells {
+                ranked.push(Prospect::new(cell, survey.inlined_gain(cell, side)));
+            }
+        },
+    );
     ranked.sort_unstable();
     ranked
 }

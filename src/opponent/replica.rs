@@ -128,12 +128,8 @@ impl Replica {
         } else {
             (self.plies, &self.worth)
         };
-        instructions.enter(
-            #[inline(always)]
-            || {
-                let mut survey = Survey::new(worth, moves.iter().copied().collect(), mover, waiter);
-                minimax::best_moves(&mut survey, plies, self.breadth, moves, wanted)
-            },
-        )
+        let mut survey = Survey::new(worth, moves.iter().copied().collect(), instructions);
+        survey.add_stones(mover, waiter);
+        minimax::best_moves(&mut survey, plies, self.breadth, moves, wanted)
     }
 }

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::worth::{Perimeter, Value, Worth};
 use crate::game::{Bitboard, Bits, Cell, Side};
+use crate::simd::{Checked, Instructions};
 
 /// A group's number. The last stone of a game is never placed, so a byte is enough.
 type Label = u8;
@@ -34,6 +35,7 @@ impl Share {
 
 /// The groups of a position.
 pub struct Survey<'a> {
+    pub instructions: Checked,
     worth: &'a Worth,
     empty: Bitboard,
     labels: [Label; Cell::COUNT],
@@ -43,21 +45,30 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
+    /// It has no groups until [`Self::add_stones`].
     #[inline(always)]
-    pub fn new(worth: &'a Worth, empty: Bitboard, mover: Bitboard, waiter: Bitboard) -> Self {
-        let mut survey = Self {
+    pub fn new(worth: &'a Worth, empty: Bitboard, instructions: Instructions) -> Self {
+        Self {
+            instructions: instructions.checked(),
             worth,
             empty,
             labels: [NO_GROUP; Cell::COUNT],
             shares: [[Share::NOTHING; Cell::COUNT]; 2],
             last_label: NO_GROUP,
-        };
-        for (owner, mut stones) in [(Side::Mover, mover), (Side::Waiter, waiter)] {
-            while let Some(group) = stones.take_group::<Bitboard>() {
-                survey.label(owner, group);
-            }
         }
-        survey
+    }
+
+    pub fn add_stones(&mut self, mover: Bitboard, waiter: Bitboard) {
+        self.instructions.enter(
+            #[inline(always)]
+            || {
+                for (owner, mut stones) in [(Side::Mover, mover), (Side::Waiter, waiter)] {
+                    while let Some(group) = stones.take_group::<Bitboard>() {
+                        self.label(owner, group);
+                    }
+                }
+            },
+        );
     }
 
     pub fn empty(&self) -> Bitboard {
@@ -65,8 +76,16 @@ impl<'a> Survey<'a> {
     }
 
     /// What a stone would add to the worth of its owner's groups less that of the other side's.
-    #[inline(always)]
     pub fn gain(&self, cell: Cell, side: Side) -> Value {
+        self.instructions.enter(
+            #[inline(always)]
+            move || self.inlined_gain(cell, side),
+        )
+    }
+
+    /// [`Self::gain`] for the hottest loops.
+    #[inline(always)]
+    pub fn inlined_gain(&self, cell: Cell, side: Side) -> Value {
         let joined = self.joined(cell, side);
         let (perimeter, squeeze) = match self.worth.perimeter {
             Perimeter::Ignored => (0, 0),
@@ -130,6 +149,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether a stone would unite two groups or more.
+    #[inline(always)]
     pub fn unites(&self, cell: Cell, side: Side) -> bool {
         let is_own = |label| usize::from(self.share(side, label).area > 0);
         self.touched(cell).into_iter().map(is_own).sum::<usize>() > 1
@@ -180,25 +200,29 @@ impl<'a> Survey<'a> {
         seen
     }
 
-    #[inline(always)]
     fn place(&mut self, cell: Cell, side: Side, touched: [Label; 4]) {
-        let joined = self.joined(cell, side);
-        let sides = self.sides_with(cell, side, joined.sides);
-        self.empty = self.empty - Bitboard::of(cell);
-        let new = self.add_group(side, Share { sides, ..joined });
-        for old in touched.into_iter().filter(|&label| label != NO_GROUP) {
-            if self.share(side, old).area > 0 {
-                for label in &mut self.labels {
-                    *label = if *label == old { new } else { *label };
+        self.instructions.enter(
+            #[inline(always)]
+            move || {
+                let joined = self.joined(cell, side);
+                let sides = self.sides_with(cell, side, joined.sides);
+                self.empty = self.empty - Bitboard::of(cell);
+                let new = self.add_group(side, Share { sides, ..joined });
+                for old in touched.into_iter().filter(|&label| label != NO_GROUP) {
+                    if self.share(side, old).area > 0 {
+                        for label in &mut self.labels {
+                            *label = if *label == old { new } else { *label };
+                        }
+                    } else if self.can_be_squeezed() {
+                        if self.worth.perimeter == Perimeter::Contacts {
+                            self.share_mut(side.other(), old).sides -= self.contacts(cell, old);
+                        }
+                        self.appraise(side.other(), old);
+                    }
                 }
-            } else if self.can_be_squeezed() {
-                if self.worth.perimeter == Perimeter::Contacts {
-                    self.share_mut(side.other(), old).sides -= self.contacts(cell, old);
-                }
-                self.appraise(side.other(), old);
-            }
-        }
-        self.labels[cell.index()] = new;
+                self.labels[cell.index()] = new;
+            },
+        );
     }
 
     /// Labels a group that is on the board from the start.

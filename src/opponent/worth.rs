@@ -46,7 +46,8 @@ pub struct Worth {
     scale: [f64; 2],
 }
 
-fn table(last: usize, entry: impl Fn(f64) -> f64) -> Vec<f64> {
+#[inline(never)]
+fn table(last: usize, entry: &dyn Fn(f64) -> f64) -> Vec<f64> {
     (0..=last).map(|index| entry(index as f64)).collect()
 }
 
@@ -54,7 +55,7 @@ impl Worth {
     /// `by_area(area)`
     pub fn blind(by_area: impl Fn(f64) -> f64) -> Self {
         Self::new(Formula::Blind {
-            by_area: table(Cell::COUNT, by_area),
+            by_area: table(Cell::COUNT, &by_area),
         })
     }
 
@@ -70,9 +71,9 @@ impl Worth {
         by_perimeter: impl Fn(f64) -> f64,
     ) -> Self {
         Self::new(Formula::Product {
-            base: table(Cell::COUNT, base),
-            factor: table(Cell::COUNT, factor),
-            by_perimeter: table(LONGEST_PERIMETER, by_perimeter),
+            base: table(Cell::COUNT, &base),
+            factor: table(Cell::COUNT, &factor),
+            by_perimeter: table(LONGEST_PERIMETER, &by_perimeter),
         })
     }
 
@@ -81,7 +82,7 @@ impl Worth {
         let furthest = Cell::COUNT as f64 + share * LONGEST_PERIMETER as f64;
         Self::new(Formula::Reach {
             share,
-            powers: table(furthest as usize + 1, |reach| reach.powf(power)),
+            powers: table(furthest as usize + 1, &|reach| reach.powf(power)),
         })
     }
 

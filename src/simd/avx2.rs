@@ -49,8 +49,7 @@ impl Bits for Avx2 {
 
     #[inline(always)]
     fn count(self) -> u32 {
-        let [a, b, c, d] = Bitboard::from(self).0;
-        a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()
+        Bitboard::from(self).count()
     }
 
     #[inline(always)]

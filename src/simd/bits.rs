@@ -43,7 +43,8 @@ const LAST_COLUMN: u64 = FIRST_COLUMN << 15;
 impl Bitboard {
     #[inline(always)]
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        Self(std::array::from_fn(|i| combine(self.0[i], other.0[i])))
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        Self([combine(a, e), combine(b, f), combine(c, g), combine(d, h)])
     }
 }
 
@@ -69,14 +70,15 @@ impl Bits for Bitboard {
                 c << 16 | b >> 48,
                 d << 16 | c >> 48,
             ]),
-            Self(self.0.map(|word| word >> 1 & !LAST_COLUMN)),
-            Self(self.0.map(|word| word << 1 & !FIRST_COLUMN)),
+            Self([a >> 1, b >> 1, c >> 1, d >> 1]) - Self([LAST_COLUMN; 4]),
+            Self([a << 1, b << 1, c << 1, d << 1]) - Self([FIRST_COLUMN; 4]),
         ]
     }
 
     #[inline(always)]
     fn count(self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
+        let [a, b, c, d] = self.0;
+        a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()
     }
 
     #[inline(always)]

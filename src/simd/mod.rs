@@ -79,14 +79,12 @@ impl Instructions {
         calculation.run::<Portable>()
     }
 
-    /// Runs plain code with these instructions switched on, as [`Bits::enter`] does.
-    #[inline(always)]
-    pub fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[cfg(target_arch = "x86_64")]
-        if self >= Self::Avx2 && avx2::is_supported() {
-            return avx2::Avx2::enter(work);
+    /// Those of them that the processor has, for plain code.
+    pub fn checked(self) -> Checked {
+        Checked {
+            #[cfg(target_arch = "x86_64")]
+            has_avx2: self >= Self::Avx2 && avx2::is_supported(),
         }
-        work()
     }
 
     /// The name of the form that [`Self::calculate`] picks.
@@ -103,6 +101,30 @@ impl Instructions {
         return "simd128";
         #[cfg(not(all(feature = "web", target_feature = "simd128")))]
         "portable"
+    }
+}
+
+/// Instructions that the processor is known to have, so that switching them on costs only a call.
+#[derive(Clone, Copy)]
+pub struct Checked {
+    #[cfg(target_arch = "x86_64")]
+    has_avx2: bool,
+}
+
+impl Checked {
+    /// Runs plain code with these instructions switched on, as [`Bits::enter`] does. It is compiled
+    /// once with them and once without, however many callers it has.
+    #[inline(always)]
+    pub fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        fn without<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[cfg(target_arch = "x86_64")]
+        if self.has_avx2 {
+            return avx2::Avx2::enter(work);
+        }
+        without(work)
     }
 }
 

@@ -30,14 +30,14 @@ impl Arithmetic for Portable {
         products::add_product(sums, matrix, input);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn add(sums: &mut Sums, other: &Sums) {
         for lane in 0..LANES {
             sums.0[lane] = sums.0[lane].wrapping_add(other.0[lane]);
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn gather(sums: &mut Sums, activations: &Vector, times: i16) {
         for lane in 0..LANES {
             let term = i32::from(activations.0[lane]) * i32::from(times);
@@ -53,7 +53,7 @@ impl Arithmetic for Portable {
         })
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn shifted(sums: &Sums, bits: u32) -> Vector {
         let mut vector = Vector::default();
         for lane in 0..LANES {
@@ -63,7 +63,7 @@ impl Arithmetic for Portable {
         vector
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn narrowed(activations: &Vector, bits: u32) -> Bytes {
         let mut bytes = Bytes::default();
         let most = i16::from(Bytes::MAX) << bits;

@@ -1,7 +1,5 @@
 //! The vectors and matrices that [`super::Arithmetic`] works on.
 
-use std::array::from_fn;
-
 /// The numbers in a vector.
 pub const LANES: usize = 32;
 
@@ -37,11 +35,16 @@ pub struct Matrix<const PAIRS: usize> {
 impl<const PAIRS: usize> Matrix<PAIRS> {
     /// From the `weight` of each output and input.
     pub fn new(weight: impl Fn(usize, usize) -> i16) -> Self {
-        let columns = columns(2 * PAIRS, &weight);
-        Self {
-            pairs: from_fn(|pair| from_fn(|output| from_fn(|at| columns[2 * pair + at].0[output]))),
-            columns,
+        let (columns, mut pairs) = (columns(2 * PAIRS, &weight), [[[0; 2]; LANES]; PAIRS]);
+        for (at, word) in pairs
+            .as_flattened_mut()
+            .as_flattened_mut()
+            .iter_mut()
+            .enumerate()
+        {
+            *word = interleaved(&columns, 2, at);
         }
+        Self { pairs, columns }
     }
 }
 
@@ -66,17 +69,18 @@ impl<const QUADS: usize> ByteMatrix<QUADS> {
     /// No scale is negative.
     pub fn new(scales: [i16; LANES], weight: impl Fn(usize, usize) -> i8) -> Option<Self> {
         let columns = columns(4 * QUADS, &|output, input| weight(output, input).into());
-        let is_light = |output: usize, sign: i32| {
-            let terms = columns
-                .iter()
-                .map(|column| sign * i32::from(column.0[output]));
-            terms.filter(|&term| term > 0).sum::<i32>() <= MAX_ROW_WEIGHT
-        };
-        let is_light = (0..LANES).all(|output| is_light(output, 1) && is_light(output, -1));
+        let is_light = (0..LANES).all(|output| is_light(&columns, output));
+        let mut quads = [[[0; 4]; LANES]; QUADS];
+        for (at, byte) in quads
+            .as_flattened_mut()
+            .as_flattened_mut()
+            .iter_mut()
+            .enumerate()
+        {
+            *byte = interleaved(&columns, 4, at) as i8;
+        }
         is_light.then(|| Self {
-            quads: from_fn(|quad| {
-                from_fn(|output| from_fn(|at| columns[4 * quad + at].0[output] as i8))
-            }),
+            quads,
             lane_scales: [0x1_0001, 1]
                 .map(|words| Sums(scales.map(|scale| words * i32::from(scale)))),
             scales: Vector(scales),
@@ -85,10 +89,31 @@ impl<const QUADS: usize> ByteMatrix<QUADS> {
     }
 }
 
-fn columns(inputs: usize, weight: &impl Fn(usize, usize) -> i16) -> Box<[Vector]> {
-    (0..inputs)
-        .map(|input| Vector(from_fn(|output| weight(output, input))))
-        .collect()
+// These three run once, and inlined they would be unrolled for each size of matrix.
+#[inline(never)]
+fn columns(inputs: usize, weight: &dyn Fn(usize, usize) -> i16) -> Box<[Vector]> {
+    let mut columns = vec![Vector::default(); inputs];
+    for at in 0..inputs * LANES {
+        columns[at / LANES].0[at % LANES] = weight(at % LANES, at / LANES);
+    }
+    columns.into()
+}
+
+/// The weight at an index, if each output has those of `run` inputs side by side.
+#[inline(never)]
+fn interleaved(columns: &[Vector], run: usize, at: usize) -> i16 {
+    let lane = at >> run.ilog2();
+    columns[lane / LANES * run + (at & (run - 1))].0[lane % LANES]
+}
+
+#[inline(never)]
+fn is_light(columns: &[Vector], output: usize) -> bool {
+    let (mut positive, mut negative) = (0, 0);
+    for column in columns {
+        let weight = i32::from(column.0[output]);
+        (positive, negative) = (positive + weight.max(0), negative - weight.min(0));
+    }
+    positive.max(negative) <= MAX_ROW_WEIGHT
 }
 
 /// The vectors that a matrix is applied to.

@@ -11,7 +11,7 @@ use super::hypothesis::{Hypothesis, Observation, DOUBT};
 use super::styles::Styles;
 use super::Order;
 use crate::eval::Style;
-use crate::game::{Cell, Position};
+use crate::game::{keep_first, Cell, Position};
 use crate::options::{Assumption, Options};
 use crate::simd::Instructions;
 
@@ -185,12 +185,10 @@ impl Belief {
     /// The indices of the likeliest hypotheses that are up to date, best first.
     fn likeliest(&self) -> Vec<usize> {
         let mut ranked: Vec<_> = self.current().collect();
-        ranked.sort_by(|a, b| b.1.promise.total_cmp(&a.1.promise));
-        ranked
-            .iter()
-            .take(self.replicas_used)
-            .map(|entry| entry.0)
-            .collect()
+        keep_first(&mut ranked, self.replicas_used, |a, b| {
+            b.1.promise.total_cmp(&a.1.promise)
+        });
+        ranked.iter().map(|entry| entry.0).collect()
     }
 
     /// How the network is told that the opponent plays.
