@@ -2,12 +2,15 @@
 //! embedded files. All of it is in one module, so that no name clashes with a harness's.
 
 use anyhow::{Context, Result};
-use base64::prelude::{BASE64_STANDARD, Engine as _};
+use base64::Engine as _;
+use base64::alphabet::Alphabet;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use syn::visit_mut::VisitMut;
 use syn::{Ident, Item, parse_quote};
 
+use crate::outline;
 use crate::source::Engine;
 use crate::tokens::{drop_prefix, is_qualified, rewrite, segment};
 
@@ -30,6 +33,9 @@ pub struct Recipe {
 /// The modules that only `main` reaches.
 const MAIN_MODULES: [&str; 2] = ["bench", "protocol"];
 
+/// What `from_base64` decodes in one step.
+const RUN_BYTES: usize = 12;
+
 pub fn bundle(engine: &Engine, recipe: &Recipe) -> Result<TokenStream> {
     let mut tree = engine.tree.clone();
     bake(&mut tree.items, &recipe.statements)?;
@@ -38,6 +44,7 @@ pub fn bundle(engine: &Engine, recipe: &Recipe) -> Result<TokenStream> {
             !matches!(item, Item::Mod(module) if MAIN_MODULES.iter().any(|name| module.ident == name))
         });
     }
+    outline::long_functions(&mut tree);
     let mut exported = ExportedMacros::default();
     exported.visit_file_mut(&mut tree);
     let (exported, log, data) = (exported.0, log(recipe.keep_log)?, data(&engine.packed)?);
@@ -128,12 +135,19 @@ fn data(packed: &[Vec<u8>]) -> Result<TokenStream> {
         return Ok(quote!());
     }
     let template = parse(include_str!("../templates/data.rs"))?;
+    // Each digit has its value in its lowest six bits.
+    let digits: String = ('@'..='~').chain(['?']).collect();
+    let base64 = GeneralPurpose::new(&Alphabet::new(&digits)?, NO_PAD);
     let constants = packed.iter().enumerate().map(|(index, bytes)| {
         let name = format_ident!("FILE_{index}");
         let length = Literal::usize_unsuffixed(bytes.len());
-        let text = Literal::byte_string(BASE64_STANDARD.encode(bytes).as_bytes());
-        quote!(pub const #name: &[u8; #length] = &from_base64(#text);)
+        let mut padded = bytes.clone();
+        padded.resize(bytes.len().next_multiple_of(RUN_BYTES), 0);
+        let runs = Literal::usize_unsuffixed(padded.len() / RUN_BYTES);
+        let text = parse(&format!("br\"{}\"", base64.encode(padded)))?;
+        Ok(quote!(pub const #name: &[u8; #length] = &from_base64::<#length, #runs>(#text);))
     });
+    let constants = constants.collect::<Result<Vec<_>>>()?;
     Ok(quote!(mod bundled_data { #template #(#constants)* }))
 }
 

@@ -4,6 +4,7 @@
 mod assemble;
 mod check;
 mod manifest;
+mod outline;
 mod output;
 mod print;
 mod source;

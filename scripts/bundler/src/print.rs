@@ -41,11 +41,11 @@ pub fn within_limit(manifest: &Manifest, engine: &Engine, bundle: TokenStream) -
     Ok(text)
 }
 
-/// No literal spans lines any more, so indentation means nothing.
+/// No literal spans lines any more, so indentation means nothing. The outermost module gets none.
 fn indented(text: &str, level: &str) -> String {
     let line = |line: &str| {
         let code = line.trim_start();
-        let levels = (line.len() - code.len()) / PRINTED_INDENT;
+        let levels = ((line.len() - code.len()) / PRINTED_INDENT).saturating_sub(1);
         format!("{}{code}\n", level.repeat(levels))
     };
     text.lines().map(line).collect()

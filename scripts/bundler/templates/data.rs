@@ -1,32 +1,20 @@
 // Unpacks embedded files at compile time. The bundler adds a constant for each.
 
-/// The value of each Base64 digit.
-const DIGITS: [u32; 128] = {
-    let alphabet = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let (mut digits, mut value) = ([0; 128], 0);
-    while value < 64 {
-        digits[alphabet[value] as usize] = value as u32;
-        value += 1;
+/// A digit's value is its lowest six bits. The compiler interprets this slowly, so it takes a run of
+/// sixteen digits at a time, and closes the gaps between them by halves.
+const fn from_base64<const N: usize, const RUNS: usize>(text: &[u8]) -> [u8; N] {
+    const DIGITS: u128 = u128::MAX / 0xFFFF * 0x3F;
+    const PAIRS: u128 = u128::MAX / 0xFFFF_FFFF * 0xFFF;
+    const QUADS: u128 = u128::MAX / u64::MAX as u128 * 0xFF_FFFF;
+    let (runs, mut bytes, mut at) = (text.as_chunks().0, [[0; 12]; RUNS], 0);
+    while at < RUNS {
+        let bits = u128::from_be_bytes(runs[at]);
+        let bits = bits & DIGITS | (bits >> 8 & DIGITS) << 6;
+        let bits = bits & PAIRS | (bits >> 16 & PAIRS) << 12;
+        let bits = bits & QUADS | (bits >> 32 & QUADS) << 24;
+        let [_, _, _, _, twelve @ ..] = (bits as u64 as u128 | bits >> 64 << 48).to_be_bytes();
+        bytes[at] = twelve;
+        at += 1;
     }
-    digits
-};
-
-const fn from_base64<const N: usize>(mut text: &[u8]) -> [u8; N] {
-    let (digits, mut bytes, mut at) = (&DIGITS, [0; N], 0);
-    while let [a, b, c, d, ref rest @ ..] = *text {
-        let bits = digits[a as usize] << 18
-            | digits[b as usize] << 12
-            | digits[c as usize] << 6
-            | digits[d as usize];
-        bytes[at] = (bits >> 16) as u8;
-        if at + 1 < N {
-            bytes[at + 1] = (bits >> 8) as u8;
-        }
-        if at + 2 < N {
-            bytes[at + 2] = bits as u8;
-        }
-        at += 3;
-        text = rest;
-    }
-    bytes
+    *bytes.as_flattened().first_chunk().unwrap()
 }
