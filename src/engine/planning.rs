@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Allowance, Analysis, Line, Stopwatch};
-use crate::game::{Bitboard, Position};
+use crate::game::{sort_short, Bitboard, Position};
 use crate::opponent::{Forecast, Order};
 use crate::options::Options;
 use crate::plan::{Method, Plan, Planner, Request};
@@ -253,7 +253,7 @@ fn merged(mut old: Vec<Plan>, mut round: Vec<Plan>, has_grown: bool, lines: usiz
         |plan: &Plan| round.len() == lines || round.iter().any(|new| new.moves[0] == plan.moves[0]);
     old.retain(|plan| plan.is_complete || !is_replaced(plan));
     old.append(&mut round);
-    old.sort_by(|a, b| {
+    sort_short(&mut old, |a, b| {
         b.is_complete
             .cmp(&a.is_complete)
             .then(b.margin.total_cmp(&a.margin))
@@ -265,7 +265,7 @@ fn merged(mut old: Vec<Plan>, mut round: Vec<Plan>, has_grown: bool, lines: usiz
         is_new
     });
     old.truncate(lines);
-    old.sort_by(|a, b| b.margin.total_cmp(&a.margin));
+    sort_short(&mut old, |a, b| b.margin.total_cmp(&a.margin));
     old
 }
 

@@ -2,7 +2,7 @@
 
 use super::Depth;
 use crate::eval::{Evaluation, Favourite, FAVOURITES};
-use crate::game::{Bitboard, Cell, MAX_PLY};
+use crate::game::{sort_short, Bitboard, Cell, MAX_PLY};
 use crate::tunables::Tunables;
 
 /// What earlier cut-offs say about moves. The parity of a ply stands for its colour.
@@ -91,7 +91,7 @@ impl Queue {
             (favourite.halvings() - boost, favourite.cell)
         });
         let count = evaluation.favourites().len();
-        favourites[..count].sort_unstable();
+        sort_short(&mut favourites[..count], Ord::cmp);
         Self {
             hint,
             favourites,
