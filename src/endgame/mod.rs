@@ -22,7 +22,7 @@ mod team;
 mod tests;
 mod worker;
 
-use crate::game::{sort_short, Bits, Cell, Position};
+use crate::game::{Bits, Cell, Position};
 
 use graph::Graph;
 use layout::Layout;
@@ -163,7 +163,7 @@ impl Solver {
         let others: Vec<_> = position.empty_cells().filter(is_other).collect();
         let mut best = root.securing(&others, outcome.lower).ok()?;
         best.extend(outcome.best);
-        sort_short(&mut best, Ord::cmp);
+        crate::game::sort_short(&mut best, Ord::cmp);
         Some(best)
     }
 
