@@ -34,6 +34,7 @@ def unpack(rows: Tensor, side: int) -> network.Inputs:
     lengths = [area * shape.CELL_FEATURES, area * slots // 8, slots * shape.CLUSTER_FEATURES, slots]
     cells, touches, clusters, stones, rest = rows.split([*lengths, rows.shape[1] - sum(lengths)], 1)
     return network.Inputs(
+        rows=rows,
         cells=cells.unflatten(1, (area, -1)),
         touches=touches.unflatten(1, (area, -1)),
         clusters=clusters,

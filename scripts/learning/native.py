@@ -43,11 +43,10 @@ def library() -> ctypes.CDLL:
         ("dataset_free", None, c_void_p),
         ("dataset_add", c_char_p, c_void_p, Buffer),
         ("dataset_sample", c_char_p, c_void_p, c_bool, c_uint64, Buffer, Buffer),
-        ("wiring_new", c_void_p, c_size_t, Buffer),
-        ("wiring_free", None, c_void_p),
-        ("wiring_multiply", None, c_void_p, c_size_t, c_bool, Buffer, Buffer, Buffer),
-        ("wiring_correlate", None, c_void_p, c_size_t, Buffer, Buffer, Buffer),
-        ("wiring_spread", None, c_void_p, c_bool, Buffer, Buffer),
+        ("pass_new", c_void_p, c_size_t, Buffer, Buffer, Buffer, Buffer, c_bool),
+        ("pass_free", None, c_void_p),
+        ("pass_read", None, c_void_p, Buffer, Buffer),
+        ("pass_differentiate", None, c_void_p, Buffer, Buffer, Buffer),
     ):
         function = getattr(loaded, name)
         function.restype, function.argtypes = result, arguments

@@ -6,12 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from . import layouts
 from .layouts import ALL_SLOTS, EMPTY_SLOT, Layout
 from .native import constant
 from .parameters import FORMAT_1_CONTEXT, Parameters
 from .shape import MASKS, SERVER_STYLES, SHALLOW_STYLES, TAPS, Shape, taps
-from .sparse import apply
 
 FEATURE_ONE = constant("FEATURE_ONE")
 POOLING = 0.5 ** constant("POOLING_BITS")
@@ -22,8 +20,9 @@ SWITCHED_OFF = -1e4
 
 
 class Inputs(NamedTuple):
-    """A batch of positions of one size, as `trainer/src/row.rs` writes it."""
+    """A batch of positions of one size, as `trainer/src/row.rs` writes it, and its fields."""
 
+    rows: Tensor
     cells: Tensor
     touches: Tensor
     clusters: Tensor
@@ -44,6 +43,11 @@ class Outputs(NamedTuple):
     value: Tensor
     logits: Tensor
     fates: Tensor
+
+
+def apply(function: Any, *arguments: object) -> Any:
+    """PyTorch gives `Function.apply` no types."""
+    return function.apply(*arguments)
 
 
 class Narrowed(torch.autograd.Function):
@@ -78,8 +82,8 @@ class Network:
         self.cluster_value = parameters["cluster_value"].flatten(0, 1)
         self.summary_value = parameters["summary_value"]
 
-    def __call__(self, inputs: Inputs, layout: Layout | None = None) -> Outputs:
-        layout = layout or layouts.for_device(inputs.touches, self.dtype, self.shape.channels)
+    def __call__(self, inputs: Inputs) -> Outputs:
+        layout = Layout(inputs.touches, self.dtype)
         batch, area = layout.empty.shape
         half, device = (area + 1) // 2, self.stem.device
         # Each side's stones in each slot.
@@ -92,7 +96,7 @@ class Network:
             totals = torch.cat([(stones.to(self.dtype) @ clusters).flatten(1), pooled[:, EMPTY_SLOT]], 1)
             return torch.cat([self.divide(totals, half), context], 1)
 
-        cells = self.activate(layout.stem(self.narrow_features(inputs.cells), self.stem))
+        cells = self.activate(layout.convolve(self.narrow_features(inputs.cells), self.stem))
         seeds = inputs.clusters.view(batch, ALL_SLOTS, -1).to(self.dtype)
         clusters = self.activate(layout.by_side(zero, seeds, self.seed))
         for block, overview in enumerate(self.overviews):
@@ -106,7 +110,7 @@ class Network:
         clusters = self.update(layout, -1, clusters, pooled)
         summary = self.activate(functional.linear(whole(clusters, pooled), self.summary))
 
-        worths, logits, fates = layout.boards(functional.linear(cells, self.cell_heads))[..., :3].float().unbind(2)
+        worths, logits, fates = functional.linear(cells, self.cell_heads)[..., :3].float().unbind(2)
         held = (stones @ clusters.float() * self.cluster_value).sum((1, 2))
         value = (held + worths.sum(1)) / half + (summary.float() * self.summary_value).sum(1)
         return Outputs(inputs.settled + READOUT * value, logits.where(layout.empty, SWITCHED_OFF), fates)
@@ -125,7 +129,7 @@ class Network:
             return self.activate(start + functional.linear(cells, parts[TAPS // 2]))
         if mask != MASKS[9]:
             matrix = torch.cat([part * (tap in taps(mask)) for tap, part in enumerate(parts)], 1)
-        return self.activate(layout.convolve(start, cells, matrix))
+        return self.activate(start + layout.convolve(cells, matrix))
 
     def narrow_features(self, features: Tensor) -> Tensor:
         """In 8 bits they are rounded up to even numbers."""

@@ -17,7 +17,6 @@ import torch
 from . import (
     bridge,
     checkpoint,
-    layouts,
     losses,
     network,
     parameters,
@@ -25,6 +24,7 @@ from . import (
     project,
     quantise,
     recipe,
+    sparse,
     stages,
     train,
     weights,
@@ -139,15 +139,19 @@ class Learning(unittest.TestCase):
             allowed = exact.parameters[name].abs().amax(-1, keepdim=True) / 100
             self.assertTrue(((rounded - exact.parameters[name]).abs() <= allowed).all(), name)
 
-    def test_both_layouts_give_the_same_outputs_and_gradients(self) -> None:
-        inputs, (shape, start) = some_positions(), untrained(dataclasses.replace(NARROW, bits=16))
-        tensors = {name: tensor.requires_grad_() for name, tensor in start.items()}
-        results = []
-        for layout in (layouts.EmptyCells(inputs.touches), layouts.WholeBoards(inputs.touches, torch.float32)):
-            outputs = network.Network(shape, tensors, torch.float32)(inputs, layout)
-            loss = torch.stack([output.sin().sum() for output in outputs]).sum()
-            results.append([*outputs, *torch.autograd.grad(loss, list(tensors.values()))])
-        torch.testing.assert_close(results[0], results[1], rtol=1e-3, atol=1e-3)
+    def test_the_processors_program_gives_the_outputs_and_gradients_of_pytorch(self) -> None:
+        inputs = some_lessons(2)[0]
+        # In 8 bits, the order of a sum decides a rounding here and there.
+        for bits, tolerance in ((16, 1e-4), (8, 1e-2)):
+            shape, start = untrained(dataclasses.replace(NARROW, bits=bits))
+            tensors = {**start, "summary_value": start["policy"].clone(), "stem": 3 * start["stem"]}
+            leaves = [tensor.requires_grad_() for tensor in tensors.values()]
+            results = []
+            for outputs in (sparse.predict(shape, tensors, inputs), network.Network(shape, tensors, torch.float32)(inputs)):
+                loss = torch.stack([output.sin().sum() for output in outputs]).sum()
+                results.append([*map(torch.sin, outputs), *torch.autograd.grad(loss, leaves)])
+            for found, expected in zip(*results, strict=True):
+                self.assertLess((found - expected).norm(), tolerance * expected.norm())
 
     def test_only_a_card_that_has_bfloat16_trains_in_it(self) -> None:
         for capability, expected in (((7, 5), torch.float32), ((8, 0), torch.bfloat16), ((9, 0), torch.bfloat16)):

@@ -10,15 +10,16 @@ import torch
 from torch import Tensor
 from tqdm import trange
 
-from . import bridge
+from . import bridge, sparse
 from .checkpoint import Checkpoint
 from .losses import LOSSES, Targets, losses
 from .network import Inputs, Network, Outputs
 from .optimiser import Optimiser
 from .parameters import Parameters
 from .run import Run
+from .shape import CHANNELS
 
-# A processor's threads take pieces of a batch with about this many cells, which fit its caches.
+# A processor's threads take pieces of a batch with about this many cells.
 PIECE_CELLS = 15_000
 WORKERS = ThreadPoolExecutor(os.cpu_count())
 AMPERE = (8, 0)
@@ -33,6 +34,8 @@ def working_type(device: torch.device) -> torch.dtype:
 
 
 def predict(learner: Optimiser, parameters: Parameters, inputs: Inputs) -> Outputs:
+    if learner.device.type == "cpu" and learner.shape.channels == CHANNELS:
+        return sparse.predict(learner.shape, parameters, inputs)
     return Network(learner.shape, parameters, working_type(learner.device))(inputs)
 
 

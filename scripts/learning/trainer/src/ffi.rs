@@ -18,7 +18,7 @@ use crate::record::CANDIDATES;
 use crate::round;
 use crate::row::{ALL_SLOTS, input_bytes};
 use crate::rules::Rules;
-use crate::sparse::{Row, Way, Wiring};
+use crate::sparse::{Pass, Program};
 
 /// A NumPy array or a tensor, as its address and its number of elements.
 #[repr(C)]
@@ -38,12 +38,6 @@ impl<T> Buffer<T> {
     }
 }
 
-impl Buffer<f32> {
-    fn rows(&mut self) -> &mut [Row] {
-        self.slice().as_chunks_mut().0
-    }
-}
-
 fn failure(result: Result<()>) -> *const c_char {
     thread_local! {
         static CAUSE: RefCell<CString> = RefCell::default();
@@ -57,14 +51,6 @@ fn failure(result: Result<()>) -> *const c_char {
 
 fn size(side: usize) -> BoardSize {
     BoardSize::new(side).expect("the recipe's sizes were checked")
-}
-
-fn way(backward: bool) -> Way {
-    if backward {
-        Way::Backward
-    } else {
-        Way::Forward
-    }
 }
 
 /// One of the numbers of the network's shape, by its name in Rust, or else 0.
@@ -163,42 +149,32 @@ extern "C" fn dataset_sample(
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn wiring_new(side: usize, mut cells: Buffer<u32>) -> Box<Wiring> {
-    Box::new(Wiring::new(size(side), cells.slice()))
+extern "C" fn pass_new(
+    side: usize,
+    mut kinds: Buffer<u32>,
+    mut steps: Buffer<u32>,
+    mut weights: Buffer<f32>,
+    mut inputs: Buffer<u8>,
+    is_narrow: bool,
+) -> Box<Pass> {
+    let program = Program::new(kinds.slice(), steps.slice(), weights.slice());
+    Box::new(Pass::new(size(side), program, inputs.slice(), is_narrow))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn wiring_free(_: Box<Wiring>) {}
+extern "C" fn pass_free(_: Box<Pass>) {}
 
 #[unsafe(no_mangle)]
-extern "C" fn wiring_multiply(
-    wiring: &Wiring,
-    product: usize,
-    backward: bool,
-    mut stack: Buffer<f32>,
-    mut inputs: Buffer<f32>,
-    mut sums: Buffer<f32>,
-) {
-    wiring.products[product].multiply(way(backward), stack.rows(), inputs.slice(), sums.rows());
+extern "C" fn pass_read(pass: &Pass, mut values: Buffer<f32>, mut cells: Buffer<f32>) {
+    pass.read(values.slice(), cells.slice().as_chunks_mut().0);
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn wiring_correlate(
-    wiring: &Wiring,
-    product: usize,
-    mut inputs: Buffer<f32>,
-    mut gradients: Buffer<f32>,
-    mut stack: Buffer<f32>,
+extern "C" fn pass_differentiate(
+    pass: &Pass,
+    mut values: Buffer<f32>,
+    mut cells: Buffer<f32>,
+    mut weights: Buffer<f32>,
 ) {
-    wiring.products[product].correlate(inputs.slice(), gradients.rows(), stack.rows());
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn wiring_spread(
-    wiring: &Wiring,
-    backward: bool,
-    mut inputs: Buffer<f32>,
-    mut sums: Buffer<f32>,
-) {
-    wiring.spread(way(backward), inputs.rows(), sums.rows());
+    pass.differentiate(values.slice(), cells.slice().as_chunks().0, weights.slice());
 }

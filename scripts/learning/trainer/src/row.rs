@@ -35,20 +35,46 @@ pub fn place(size: BoardSize, cell: Cell) -> usize {
     cell.row() * size.side() + cell.col()
 }
 
+/// The bytes of each of the [`Fields`], and of the settled margin that ends the row.
+fn lengths(size: BoardSize) -> [usize; 6] {
+    let (cells, clusters) = (area(size) * CELL_FEATURES, ALL_SLOTS * CLUSTER_FEATURES);
+    [cells, area(size) * 4, clusters, ALL_SLOTS, CONTEXT_BYTES, 4]
+}
+
 /// The length of a row of inputs.
 pub fn input_bytes(size: BoardSize) -> usize {
-    area(size) * (CELL_FEATURES + 4) + ALL_SLOTS * (CLUSTER_FEATURES + 1) + CONTEXT_BYTES + 4
+    lengths(size).iter().sum()
+}
+
+/// What the network reads of a row of inputs.
+pub struct Fields<'a> {
+    pub cells: &'a [u8],
+    pub touches: &'a [u8],
+    pub clusters: &'a [u8],
+    pub stones: &'a [u8],
+    pub context: &'a [u8],
+}
+
+impl<'a> Fields<'a> {
+    pub fn of(size: BoardSize, mut row: &'a [u8]) -> Self {
+        let next = |length| row.split_off(..length).expect("the row is whole");
+        let [cells, touches, clusters, stones, context, _] = lengths(size).map(next);
+        Self {
+            cells,
+            touches,
+            clusters,
+            stones,
+            context,
+        }
+    }
 }
 
 /// Fills a row of inputs.
-pub fn write_inputs(position: &Position, styles: [Style; 2], row: &mut [u8]) {
+pub fn write_inputs(position: &Position, styles: [Style; 2], mut row: &mut [u8]) {
     let size = position.size();
-    let (cells, row) = row.split_at_mut(area(size) * CELL_FEATURES);
-    let (touches, row) = row.split_at_mut(area(size) * 4);
     row.fill(0);
-    let (clusters, row) = row.split_at_mut(ALL_SLOTS * CLUSTER_FEATURES);
-    let (stones, row) = row.split_at_mut(ALL_SLOTS);
-    let (context, settled) = row.split_at_mut(CONTEXT_BYTES);
+    let next = |length| row.split_off_mut(..length).expect("the row is whole");
+    let [cells, touches, clusters, stones, context, settled] = lengths(size).map(next);
     WORKBENCH.with_borrow_mut(|workbench| {
         let features = workbench.describe(position, styles);
         let lines = cells.chunks_mut(size.side() * CELL_FEATURES);

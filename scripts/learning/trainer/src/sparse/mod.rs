@@ -1,79 +1,88 @@
-//! The sparse operations of `scripts/learning/layouts.py`, with which PyTorch trains on a processor.
-//! They spend nothing on stones or unused slots, which PyTorch's own operations cannot leave out.
+//! The network of `scripts/learning/sparse.py` and its gradients, with which a processor trains.
+//!
+//! PyTorch's own operations cannot leave out stones and unused slots, and each of them sweeps a
+//! whole batch through memory. Here a few positions at a time go through all the layers.
 
-mod links;
+mod kernels;
+mod program;
+mod wiring;
 
 use pseudotonga::BoardSize;
-use pseudotonga::training::TAPS;
 
-use crate::row::{ALL_SLOTS, EMPTY_BIT, area};
-use links::{Link, Links};
-pub use links::{Row, Way};
+use crate::row::{Fields, area, input_bytes};
+use kernels::Row;
+pub use program::Program;
+use program::Tensors;
+use wiring::Wiring;
 
-/// What is linked to what in a batch. Only its empty cells have rows, but all its slots do.
-pub struct Wiring {
-    /// From all cells to the empty ones, and among the empty ones, by tap; and from each
-    /// cluster's slot to itself, by side.
-    pub products: [Links; 3],
-    /// From each slot to the empty cells that it touches.
-    touches: Vec<Link>,
+/// Positions are taken together until they have this many empty cells, which fit the cache.
+const PART_CELLS: usize = 100;
+
+/// A batch that has gone through a program, whose last two tensors are its outputs: in channel 0
+/// each position's value, and in channels 0 and 1 each empty cell's logit and fate.
+pub struct Pass {
+    size: BoardSize,
+    program: Program,
+    parts: Vec<(Wiring, Tensors)>,
 }
 
-impl Wiring {
-    /// Each cell of each position has the bits of the slots that touch it.
-    pub fn new(size: BoardSize, cells: &[u32]) -> Self {
-        let [mut stem, mut inner, mut sides] = [TAPS, TAPS, 2].map(Links::new);
-        let (mut touches, mut numbers) = (Vec::new(), 0..);
-        let number = |&bits| if bits == 0 { None } else { numbers.next() };
-        let rows: Vec<Option<u32>> = cells.iter().map(number).collect();
-        for (position, board) in cells.chunks(area(size)).enumerate() {
-            let first = position * area(size);
-            let slot_row = |slot| (position * ALL_SLOTS) as u32 + slot;
-            for (place, &bits) in board.iter().enumerate() {
-                let Some(target) = rows[first + place] else {
-                    continue;
-                };
-                let to_here = |source| Link { source, target };
-                for (tap, neighbour) in neighbours(size.side(), place) {
-                    stem.add(tap, to_here((first + neighbour) as u32));
-                    if let Some(row) = rows[first + neighbour] {
-                        inner.add(tap, to_here(row));
-                    }
-                }
-                touches.extend(slots(bits).map(slot_row).map(to_here));
+impl Pass {
+    /// Runs the `program` on rows of `inputs`.
+    pub fn new(size: BoardSize, program: Program, inputs: &[u8], is_narrow: bool) -> Self {
+        let mut rows = inputs.chunks(input_bytes(size)).peekable();
+        let mut parts = Vec::new();
+        while rows.peek().is_some() {
+            let mut wiring = Wiring::default();
+            while let Some(row) = rows.next_if(|_| wiring.places.len() < PART_CELLS) {
+                wiring.add(size, &Fields::of(size, row), is_narrow);
             }
-            let used = board.iter().fold(0, |used, bits| used | bits);
-            for row in slots(used & !EMPTY_BIT).map(slot_row) {
-                let (source, target) = (row, row);
-                sides.add(row as usize % 2, Link { source, target });
+            let values = program.forward(&wiring);
+            parts.push((wiring, values));
+        }
+        Self {
+            size,
+            program,
+            parts,
+        }
+    }
+
+    /// Writes a value for each position, and a logit and a fate for each of its empty cells.
+    pub fn read(&self, values: &mut [f32], cells: &mut [[f32; 2]]) {
+        for (first, (wiring, tensors)) in self.numbered_parts() {
+            let [games, empties] = tensors.last_chunk().expect("a program has two outputs");
+            for (value, row) in values[first..].iter_mut().zip(games) {
+                *value = row.0[0];
+            }
+            for (place, row) in wiring.places.iter().zip(empties) {
+                cells[first * area(self.size) + place] = [row.0[0], row.0[1]];
             }
         }
-        let products = [stem, inner, sides];
-        Self { products, touches }
     }
 
-    /// Adds the rows of the slots to those of the cells that they touch, or the other way round.
-    pub fn spread(&self, way: Way, inputs: &[Row], sums: &mut [Row]) {
-        links::add_along(&self.touches, way, inputs, sums);
+    /// Writes the gradients of the `weights`, given those of what [`Self::read`] writes.
+    pub fn differentiate(&self, values: &[f32], cells: &[[f32; 2]], weights: &mut [f32]) {
+        let mut totals = vec![Row::default(); self.program.rows_of_weights()];
+        for (first, (wiring, tensors)) in self.numbered_parts() {
+            let games = &values[first..][..wiring.positions()];
+            let cells = &cells[first * area(self.size)..];
+            let of_outputs = [
+                games.iter().map(|&value| Row::of([value])).collect(),
+                wiring.places.iter().map(|&at| Row::of(cells[at])).collect(),
+            ];
+            self.program
+                .backward(wiring, tensors, of_outputs, &mut totals);
+        }
+        for (numbers, total) in weights.as_chunks_mut().0.iter_mut().zip(totals) {
+            *numbers = total.0;
+        }
     }
-}
 
-/// The taps of the 3×3 square around `place` that are on the board, and their places.
-fn neighbours(side: usize, place: usize) -> impl Iterator<Item = (usize, usize)> {
-    let (row, col) = (place / side, place % side);
-    (0..TAPS).filter_map(move |tap| {
-        let (row, col) = (
-            (row + tap / 3).wrapping_sub(1),
-            (col + tap % 3).wrapping_sub(1),
-        );
-        (row < side && col < side).then(|| (tap, row * side + col))
-    })
-}
-
-fn slots(mut bits: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let slot = (bits != 0).then(|| bits.trailing_zeros())?;
-        bits &= bits - 1;
-        Some(slot)
-    })
+    /// Each part, with the number of its first position.
+    fn numbered_parts(&self) -> impl Iterator<Item = (usize, &(Wiring, Tensors))> {
+        self.parts.iter().scan(0, |next, part| {
+            let first = *next;
+            *next += part.0.positions();
+            Some((first, part))
+        })
+    }
 }
