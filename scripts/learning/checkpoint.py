@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import pickle
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from .shape import Shape
 from .weights import Weights
 
 VERSION = 2
+DAMAGE = (RuntimeError, OSError, EOFError, LookupError, TypeError, ValueError, pickle.PickleError, zipfile.BadZipFile)
 
 
 @dataclass
@@ -38,7 +40,8 @@ def new(recipe: Recipe, device: torch.device, start: Weights | None = None) -> C
         raise UserError(f"the starting weights have {start.shape.blocks} blocks, and the recipe only {recipe.blocks}")
     shape, seed = recipe.shape, recipe.seed
     first = parameters.reshaped(start.parameters, shape, seed) if start else parameters.initial(shape, seed)
-    teacher = recipe.teacher and Optimiser(Weights(recipe.teacher, parameters.initial(recipe.teacher, seed)), device)
+    larger = recipe.teacher
+    teacher = Optimiser(Weights(larger, parameters.initial(larger, seed)), device) if larger else None
     return Checkpoint(Optimiser(Weights(shape, first), device), teacher)
 
 
@@ -53,28 +56,31 @@ def save(run: Run, checkpoint: Checkpoint) -> None:
 
 
 def load(run: Run, device: torch.device) -> Checkpoint:
-    """A teacher that the file lacks starts from nothing."""
-    checkpoint = new(run.recipe, device)
     with read_tensors(run.checkpoint, VERSION) as stored:
         if stored["version"] == 1:
             stored = of_version_1(stored)
-        for learner, state in ((checkpoint.student, stored), (checkpoint.teacher, stored["teacher"])):
-            if learner and state:
-                require(learner.shape, Shape(**state["shape"]), run.checkpoint)
-                learner.restore(state)
-        checkpoint.rounds, checkpoint.history = stored["rounds"], stored["history"]
-    return checkpoint
+        return restored({**stored, "student": stored}, run.recipe, device, run.checkpoint)
+
+
+def restored(stored: dict[str, Any], recipe: Recipe, device: torch.device, path: Path) -> Checkpoint:
+    """A teacher that the file lacks starts from nothing, and one that the recipe lacks is kept as it is."""
+
+    def learner(state: dict[str, Any], wanted: Shape | None) -> Optimiser:
+        shape = Shape(**state["shape"])
+        if wanted and shape != wanted:
+            raise UserError(f"{path} has {shape}, and the recipe {wanted}: name another folder")
+        found = Optimiser(Weights(shape, state["average"]), device)
+        found.restore({**found.state(), **state})
+        return found
+
+    teacher = learner(stored["teacher"], recipe.teacher) if stored["teacher"] else new(recipe, device).teacher
+    return Checkpoint(learner(stored["student"], recipe.shape), teacher, stored["rounds"], stored["history"])
 
 
 def of_version_1(stored: dict[str, Any]) -> dict[str, Any]:
     state = {part: parameters.of_format_1(stored[part]) for part in ("weights", "momenta", "average")}
     state["momenta"]["overview"][-1] = 0
     return {**stored, **state, "shape": {"blocks": len(stored["weights"]["message"])}, "teacher": None}
-
-
-def require(wanted: Shape, found: Shape, path: Path) -> None:
-    if found != wanted:
-        raise UserError(f"{path} has {found}, and the recipe {wanted}: name another folder")
 
 
 def write_tensors(path: Path, contents: dict[str, Any]) -> None:
@@ -87,9 +93,15 @@ def write_tensors(path: Path, contents: dict[str, Any]) -> None:
 def read_tensors(path: Path, latest: int) -> Iterator[dict[str, Any]]:
     """The contents of a file. What goes wrong while they are used is blamed on it too."""
     try:
+        # PyTorch writes checksums, and does not read them.
+        with zipfile.ZipFile(path) as archive:
+            if archive.testzip():
+                raise zipfile.BadZipFile
         stored = torch.load(path, map_location="cpu", weights_only=True)
         if not 1 <= stored["version"] <= latest:
-            raise UserError(f"{path} has format {stored['version']}, and this program reads up to {latest}")
+            raise UserError(
+                f"{path} is another kind of file, or of format {stored['version']}, which is above {latest}"
+            )
         yield stored
-    except (RuntimeError, OSError, EOFError, LookupError, TypeError, pickle.UnpicklingError) as error:
+    except DAMAGE as error:
         raise UserError(f"{path} is damaged, or is not from a training run") from error

@@ -32,6 +32,18 @@ def mean(some: Iterable[Row], *columns: str) -> float:
     return statistics.fmean(known) if known else math.nan
 
 
+def is_teacher_ahead(history: Sequence[Row], emphasis: Sequence[float]) -> bool:
+    """Whether the teacher had the smaller loss in the last round, and so has something to teach."""
+    latest = [row for row in history if row["round"] == history[-1]["round"]]
+    leads = (mean(latest, f"validation_{name}") - mean(latest, f"teacher_{name}") for name in LOSSES)
+    return sum(weight * lead for weight, lead in zip(emphasis, leads, strict=True)) > 0
+
+
+def are_of_one_run(first: Sequence[Row], second: Sequence[Row]) -> bool:
+    """Whether one goes on from the other."""
+    return all(one["value"] == other["value"] for one, other in zip(first, second, strict=False))
+
+
 def summary(latest: Sequence[Row]) -> str:
     parts = [f"{name} loss {mean(latest, f'validation_{name}'):.3f}" for name in LOSSES]
     if not math.isnan(margin := mean(latest, *FAMILY)):

@@ -30,7 +30,7 @@ class Targets(NamedTuple):
         policy, fates = rows[:, 1:].chunk(2, 1)
         return cls(rows[:, 0], weighted(policy), fates)
 
-    def advised(self, advice: Outputs, inputs: Inputs, share: float) -> "Targets":
+    def advised(self, advice: Outputs, inputs: Inputs, share: Tensor) -> "Targets":
         """With this `share` from a teacher, which has less noise, and a policy for the quick moves too."""
         policy = weighted(advice.logits.softmax(1) * ~inputs.is_servers_turn().unsqueeze(1))
         pairs = zip(self, (advice.value, policy, advice.fates), strict=True)

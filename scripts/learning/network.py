@@ -15,7 +15,7 @@ FEATURE_ONE = constant("FEATURE_ONE")
 POOLING = 0.5 ** constant("POOLING_BITS")
 READOUT = 0.5 ** constant("READOUT_BITS")
 # An 8-bit convolution reads this many steps for an activation of 1, and no more than the most.
-NARROW_ONE, NARROW_MOST = 32, 127
+NARROW_ONE, NARROW_MOST = 1 << constant("ACTIVATION_BITS") - constant("NARROWING_BITS"), torch.iinfo(torch.int8).max
 SWITCHED_OFF = -1e4
 
 

@@ -13,7 +13,6 @@ from . import checkpoint as checkpoints
 from .checkpoint import Checkpoint
 from .optimiser import Optimiser
 from .recipe import Recipe
-from .shape import Shape
 
 VERSION = 1
 
@@ -33,11 +32,5 @@ def load(path: Path, recipe: Recipe, device: torch.device) -> Checkpoint | None:
     """A run that has not begun has no file."""
     if not path.exists():
         return None
-    checkpoint = checkpoints.new(recipe, device)
     with checkpoints.read_tensors(path, VERSION) as stored:
-        for learner, state in ((checkpoint.student, stored["student"]), (checkpoint.teacher, stored["teacher"])):
-            if learner and state:
-                checkpoints.require(learner.shape, Shape(**state["shape"]), path)
-                learner.restore({"weights": state["average"], "momenta": learner.momenta, "average": state["average"]})
-        checkpoint.rounds, checkpoint.history = stored["rounds"], stored["history"]
-    return checkpoint
+        return checkpoints.restored(stored, recipe, device, path)

@@ -78,6 +78,8 @@ class Recipe:
     teacher_channels: int = within(8, 256)
     gate_pairs: int = within(1, 1_000_000)
     gate_nodes: int = within(1, 1_000_000)
+    # This is no setting: version 1 always uses its whole window.
+    window_grows: bool = True
 
     @property
     def shape(self) -> Shape:
@@ -96,7 +98,8 @@ class Recipe:
 
     def oldest_round(self, number: int) -> int:
         """The first of the rounds that round `number` learns from."""
-        return max(1, number + 1 - min(self.window, max(LEAST_WINDOW, int(WINDOW_PART * number))))
+        grown = max(LEAST_WINDOW, int(WINDOW_PART * number)) if self.window_grows else number
+        return max(1, number + 1 - min(self.window, grown))
 
     def seed_for(self, *purpose: object) -> int:
         """A seed that depends only on the recipe's and on what it is for."""
@@ -129,7 +132,7 @@ def parse(table: dict[str, Any]) -> Recipe:
         raise ValueError(f"it needs `version = {VERSION}`, or 1")
     if version == 1:
         table = VERSION_1 | table
-    fields = {field.name: field for field in dataclasses.fields(Recipe)}
+    fields = {field.name: field for field in dataclasses.fields(Recipe) if field.metadata}
     if unknown := table.keys() - fields.keys():
         raise ValueError(f"there is no setting `{min(unknown)}`")
     if missing := fields.keys() - table.keys():
@@ -140,8 +143,8 @@ def parse(table: dict[str, Any]) -> Recipe:
     for name, value in [*table.items(), *(("games", count) for count in games.values())]:
         least, most = fields[name].metadata["range"]
         kinds, noun = ((int, float), "number") if fields[name].type is float else ((int,), "whole number")
-        if value not in (values := fields[name].metadata.get("values", [value])):
+        if (values := fields[name].metadata.get("values")) and (type(value) is not int or value not in values):
             raise ValueError(f"`{name}` takes one of {', '.join(map(str, values))}, not {value!r}")
         if type(value) not in kinds or not least <= value <= most:
             raise ValueError(f"`{name}` takes a {noun} from {least} to {most}, not {value!r}")
-    return Recipe(games={int(side): count for side, count in games.items()}, **table)
+    return Recipe(games={int(side): count for side, count in games.items()}, window_grows=version > 1, **table)

@@ -51,10 +51,15 @@ def open_run(run: Run, device: torch.device, args: argparse.Namespace) -> Checkp
     start = weights.load(args.start) if args.start else None
     saved = progress.load(args.progress, run.recipe, device) if args.progress else None
     kept = checkpoints.load(run, device) if run.checkpoint.exists() else None
+    if saved and kept and not history.are_of_one_run(saved.history, kept.history):
+        raise UserError(f"{args.progress} and {run.folder} are of different runs: name another folder")
     # Another machine may have gone further.
     found = saved if saved and not (kept and kept.rounds >= saved.rounds) else kept
-    if found and start:
-        print(f"the run has begun, so it goes on after round {found.rounds} and --start has no effect", file=sys.stderr)
+    if found:
+        source, unused = (args.progress if found is saved else run.folder), " so --start has no effect" * bool(start)
+        print(f"{source} has {found.rounds} rounds{unused}", file=sys.stderr)
+    elif args.progress:
+        print(f"there is no {args.progress} yet, so this is a new run", file=sys.stderr)
     checkpoint = found or checkpoints.new(run.recipe, device, start)
     if checkpoint is not kept:
         checkpoints.save(run, checkpoint)

@@ -111,10 +111,42 @@ class Learning(unittest.TestCase):
         self.perform("quantise", "here", teacher_share=0.5, progress=kept)
         self.assertEqual(checkpoint.load(Run(self.folder / "here", settings), CPU).rounds, 2)
 
+    def test_progress_of_another_run_or_with_one_wrong_bit_is_refused(self) -> None:
+        kept = self.folder / "progress.pt"
+        self.perform("rounds", "first", progress=kept)
+        self.perform("rounds", "second", rounds=1, seed=2)
+        with self.assertRaisesRegex(UserError, "different runs"):
+            self.perform("quantise", "second", progress=kept)
+        data = bytearray(kept.read_bytes())
+        data[len(data) // 2] ^= 1
+        kept.write_bytes(data)
+        with self.assertRaisesRegex(UserError, "progress.pt is damaged"):
+            self.perform("quantise", "third", progress=kept)
+
+    def test_a_teacher_teaches_only_once_it_is_ahead_and_outlasts_rounds_without_it(self) -> None:
+        self.perform("rounds", "alone", rounds=1)
+        self.perform("rounds", "taught", rounds=1, teacher_share=0.9)
+        alone, taught = ((self.folder / run / "round1.weights").read_bytes() for run in ("alone", "taught"))
+        self.assertEqual(alone, taught)
+
+        run = Run(self.folder / "taught", recipe.load(self.folder / "short.toml"))
+        before = checkpoint.load(run, CPU)
+        self.perform("rounds", "taught")
+        after = checkpoint.load(run, CPU)
+        assert before.teacher and after.teacher
+        torch.testing.assert_close(after.teacher.average, before.teacher.average)
+
+        for loss, trust in ((0, 0.9), (100, 0)):
+            for row in before.history:
+                row |= {f"teacher_{name}": loss for name in losses.LOSSES}
+            trainer = train.Trainer(run, before)
+            trainer.train(2)
+            self.assertAlmostEqual(trainer.trust.item(), trust)
+
     def test_a_teacher_gives_a_policy_to_every_position_but_a_servers(self) -> None:
         inputs, targets = some_lessons(2)
         advice = network.Network(*untrained(Shape(1, channels=48)), torch.float32)(inputs)
-        advised = targets.advised(advice, inputs, 0.75)
+        advised = targets.advised(advice, inputs, torch.tensor(0.75))
         self.assertLess(targets.policy.any(1).sum(), advised.policy.any(1).sum())
         self.assertTrue(inputs.is_servers_turn().any())
         self.assertEqual(advised.policy.any(1).tolist(), (~inputs.is_servers_turn()).tolist())
@@ -147,7 +179,10 @@ class Learning(unittest.TestCase):
             tensors = {**start, "summary_value": start["policy"].clone(), "stem": 3 * start["stem"]}
             leaves = [tensor.requires_grad_() for tensor in tensors.values()]
             results = []
-            for outputs in (sparse.predict(shape, tensors, inputs), network.Network(shape, tensors, torch.float32)(inputs)):
+            for outputs in (
+                sparse.predict(shape, tensors, inputs),
+                network.Network(shape, tensors, torch.float32)(inputs),
+            ):
                 loss = torch.stack([output.sin().sum() for output in outputs]).sum()
                 results.append([*map(torch.sin, outputs), *torch.autograd.grad(loss, leaves)])
             for found, expected in zip(*results, strict=True):
@@ -164,7 +199,8 @@ class Learning(unittest.TestCase):
         grown = parameters.reshaped(shallower.parameters, Shape(3), 2)
         deeper = {name: tensor.clone().requires_grad_() for name, tensor in grown.items()}
         self.assertEqual({name: tensor.shape for name, tensor in deeper.items()}, Shape(3).stacks())
-        before, after = (network.Network(*some, torch.float32)(inputs) for some in (shallower, (Shape(3), deeper)))
+        both = (shallower, Weights(Shape(3), deeper))
+        before, after = (network.Network(*some, torch.float32)(inputs) for some in both)
         torch.testing.assert_close(before, after)
         (gradient,) = torch.autograd.grad(after.value.sum(), [deeper["convolution"]])
         self.assertTrue(gradient[:, 1].flatten(1).any(1).all())
@@ -177,6 +213,7 @@ class Learning(unittest.TestCase):
         parts = opened.student.state().values()
         self.assertEqual([part["policy"].unique().tolist() for part in parts], [[1], [2], [3]])
         self.assertEqual((run.recipe.deep_share, run.recipe.deep_plies, run.recipe.teacher), (1, 1, None))
+        self.assertEqual(dataclasses.replace(run.recipe, window=12).oldest_round(16), 5)
 
     def test_files_of_version_2_and_progress_of_version_1_open(self) -> None:
         run, kept = Run(self.folder, recipe.load(FIXTURES / "recipe-2.toml")), self.folder / "progress.pt"

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from tqdm import trange
 
-from . import bridge, sparse
+from . import bridge, history, sparse
 from .checkpoint import Checkpoint
 from .losses import LOSSES, Targets, losses
 from .network import Inputs, Network, Outputs
@@ -96,17 +96,21 @@ class Trainer:
     def __init__(self, run: Run, checkpoint: Checkpoint) -> None:
         # Threads within an operation would compete with the workers.
         torch.set_num_threads(1)
-        self.run, self.student, self.teacher = run, checkpoint.student, checkpoint.teacher
+        self.run, self.checkpoint, self.student = run, checkpoint, checkpoint.student
+        self.teacher = checkpoint.teacher if run.recipe.teacher else None
         self.learners = [learner for learner in (self.student, self.teacher) if learner]
         recipe, device = run.recipe, self.student.device
         self.batches = [Batch(recipe.rows(side), side, device) for side in sorted(recipe.games, reverse=True)]
         self.emphasis = torch.tensor([recipe.value_weight, 1.0, recipe.fate_weight], device=device)
-        self.rate = torch.zeros((), device=device)
+        # They are tensors, so that a recorded step sees them change.
+        self.rate, self.trust = torch.zeros((), device=device), torch.zeros((), device=device)
         self.repeat: Callable[[], None] | None = None
 
     def train(self, number: int) -> dict[int, dict[str, float]]:
         """Takes the steps of round `number`, and gives each size's training and validation losses."""
         recipe = self.run.recipe
+        is_ahead = history.is_teacher_ahead(self.checkpoint.history, self.emphasis.tolist())
+        self.trust.fill_(recipe.teacher_share * is_ahead)
         sides = [batch.side for batch in self.batches]
         datasets = list(WORKERS.map(lambda side: bridge.Dataset(side, self.run.window(number, side)), sides))
         for step in trange(recipe.steps, desc="train", unit="step", leave=False, disable=None):
@@ -157,7 +161,7 @@ class Trainer:
         inputs, targets = bridge.unpack(rows, batch.side), Targets.of(lessons)
         if self.teacher and learner is self.student:
             advice = predict(self.teacher, self.teacher.average, inputs)
-            targets = targets.advised(advice, inputs, self.run.recipe.teacher_share)
+            targets = targets.advised(advice, inputs, self.trust)
         parts = losses(predict(learner, learner.weights, inputs), inputs, targets) * (len(rows) / len(batch.inputs))
         share = len(batch.inputs) / self.run.recipe.batch
         return parts.detach(), learner.gradients((parts * self.emphasis).sum() * share)

@@ -62,7 +62,7 @@ def encode(weights: Weights) -> bytes:
     return data + CHECKSUM.pack(zlib.adler32(data))
 
 
-def least_steps(rows: NDArray[np.float32], is_narrow: bool) -> NDArray[np.float32]:
+def least_steps(rows: NDArray[np.floating], is_narrow: bool) -> NDArray[np.float32]:
     """For each row, the least step with which its bytes are in range."""
 
     def larger_total(rows: NDArray[np.float32]) -> NDArray[np.float32]:

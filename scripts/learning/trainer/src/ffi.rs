@@ -68,6 +68,7 @@ extern "C" fn constant(name: *const c_char) -> usize {
         b"CONTEXT_FEATURES" => training::CONTEXT_FEATURES,
         b"FEATURE_ONE" => training::FEATURE_ONE.into(),
         b"MAX_BLOCKS" => training::MAX_BLOCKS,
+        b"NARROWING_BITS" => training::NARROWING_BITS as usize,
         b"POOLING_BITS" => training::POOLING_BITS as usize,
         b"READOUT_BITS" => training::READOUT_BITS as usize,
         b"SERVER_STYLES" => training::SERVER_STYLES,
