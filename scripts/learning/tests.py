@@ -227,7 +227,7 @@ class Learning(unittest.TestCase):
 
     def test_every_recipe_of_the_project_loads(self) -> None:
         shapes = {path.stem: recipe.load(path).shape for path in TOY.parent.glob("*.toml")}
-        self.assertEqual(shapes["full"], weights.load(project.SHIPPED_WEIGHTS).shape)
+        self.assertEqual(shapes["small"], weights.load(project.SHIPPED_WEIGHTS).shape)
 
     def test_bad_files_are_refused_by_name(self) -> None:
         path, text = self.folder / "bad.toml", TOY.read_text()
