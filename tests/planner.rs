@@ -3,8 +3,8 @@
 use pseudotonga::{Analyser, BoardSize, Bot, Cell, Colour, Limits, Options, Position, Ties};
 use shallow::Player;
 
-/// One game's margin strays by about 0.1.
-const GAMES: u64 = 24;
+/// One game's margin strays by about 0.1, and so the difference of two means by about 0.015.
+const GAMES: u64 = 96;
 
 fn options(assume: &str, nodes: u64) -> Options {
     let mut options = Options::default();
