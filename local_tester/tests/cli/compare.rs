@@ -159,7 +159,7 @@ fn a_folder_joins_its_files_and_a_repeated_seed_counts_once_at_its_mean() {
     let sandbox = Sandbox::new();
     // It forfeits the first game that it plays.
     sandbox
-        .script("if mkdir once; then echo 9 9; cat >/dev/null; else \"$TESTER\" player mirror; fi");
+        .script("if mkdir once; then read size; read move; echo 9 9; cat >/dev/null; else \"$TESTER\" player mirror; fi");
     play(&sandbox, "old", "-exec builtin:mirror -seed 1,2");
     play(&sandbox, "new/1.jsonl", "-exec 'sh bot.sh' -seed 1*4");
     play(&sandbox, "new/2.jsonl", "-exec 'sh bot.sh' -seed 2");
