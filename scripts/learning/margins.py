@@ -1,10 +1,12 @@
 """Matches whose margins go into the tables of docs/strength.md."""
 
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from . import project
+from .files import UserError
 
 # What an opponent with a clock gets. The servers ignore it.
 OPPONENT_MS = 1000
@@ -21,6 +23,18 @@ class Margin:
         error = "" if self.error is None else f" ± {self.error:.3f}"
         forfeits = f" ({self.forfeits} forfeited)" if self.forfeits else ""
         return f"{self.mean:.3f}{error}{forfeits}".replace("-", "−")
+
+
+def exit_status(work: Callable[[], None]) -> int:
+    """Does a script's work, and reports what went wrong in one line."""
+    try:
+        work()
+    except (UserError, OSError, ModuleNotFoundError, ValueError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
 
 
 def whole_numbers(text: str) -> list[int]:
