@@ -1,6 +1,7 @@
 """The settings of a training run, from a TOML file."""
 
 import dataclasses
+import functools
 import hashlib
 import tomllib
 from dataclasses import dataclass
@@ -18,6 +19,10 @@ EARLY_GAMES = 3
 ONE_PLY: dict[str, Any] = {"deep_share": 1, "deep_candidates": 5, "deep_plies": 1}
 # While the network changes quickly, the window is this part of the run so far, or these few rounds.
 WINDOW_PART, LEAST_WINDOW = 0.25, 4
+MOST_LEGS = 100
+OPTIONAL = {"straying": 0}
+# A checkpoint is made for one pair of networks, so no leg can change these.
+WHOLE_RUN = {"blocks", "bits", "second_taps", "teacher_share", "teacher_blocks", "teacher_channels"}
 # What a recipe of version 1 means by the settings that it lacks.
 VERSION_1 = {
     "bits": 16,
@@ -56,6 +61,7 @@ class Recipe:
     shallow_share: float = within(0, 1)
     server_share: float = within(0, 1)
     fixed_ties: float = within(0, 1)
+    straying: float = within(0, 0.5)
     deep_share: float = within(0.01, 1)
     deep_candidates: int = within(2, CANDIDATES)
     deep_plies: int = within(1, 12)
@@ -80,6 +86,16 @@ class Recipe:
     gate_nodes: int = within(1, 1_000_000)
     # This is no setting: version 1 always uses its whole window.
     window_grows: bool = True
+    # The settings once these `rounds` are done.
+    next_leg: "Recipe | None" = None
+
+    @property
+    def last_round(self) -> int:
+        return self.next_leg.last_round if self.next_leg else self.rounds
+
+    def leg(self, number: int) -> "Recipe":
+        """The leg that round `number` is in."""
+        return self.next_leg.leg(number) if self.next_leg and number > self.rounds else self
 
     @property
     def shape(self) -> Shape:
@@ -130,8 +146,28 @@ def parse(table: dict[str, Any]) -> Recipe:
     version = table.pop("version", None)
     if type(version) is not int or not 1 <= version <= VERSION:
         raise ValueError(f"it needs `version = {VERSION}`, or 1")
-    if version == 1:
-        table = VERSION_1 | table
+    changes = table.pop("legs", [])
+    if not (isinstance(changes, list) and all(isinstance(change, dict) for change in changes)):
+        raise ValueError("each further leg starts with a line `[[legs]]`")
+    if len(changes) > MOST_LEGS:
+        raise ValueError(f"it has more than {MOST_LEGS} `[[legs]]`")
+    table = OPTIONAL | (VERSION_1 if version == 1 else {}) | table
+    legs = [parse_leg(table, version)]
+    for number, change in enumerate(changes, 1):
+        table |= change
+        try:
+            legs.append(parse_leg(table, version))
+            if fixed := change.keys() & WHOLE_RUN:
+                raise ValueError(f"`{min(fixed)}` holds for the whole run, and belongs before the first `[[legs]]`")
+            if legs[-1].rounds <= legs[-2].rounds:
+                raise ValueError(f"`rounds` counts from the start of the run, so it must be above {legs[-2].rounds}")
+        except ValueError as error:
+            raise ValueError(f"in `[[legs]]` number {number}, {error}") from None
+    return functools.reduce(lambda later, leg: dataclasses.replace(leg, next_leg=later), reversed(legs))
+
+
+def parse_leg(settings: dict[str, Any], version: int) -> Recipe:
+    table = dict(settings)
     fields = {field.name: field for field in dataclasses.fields(Recipe) if field.metadata}
     if unknown := table.keys() - fields.keys():
         raise ValueError(f"there is no setting `{min(unknown)}`")

@@ -29,6 +29,10 @@ class Run:
         self.checkpoint = folder / "checkpoint.pt"
         self.candidate = folder / "candidate.weights"
 
+    def after(self, rounds: int) -> "Run":
+        """With the settings of the leg that it is in, once this many rounds are done."""
+        return Run(self.folder, self.recipe.leg(rounds + 1))
+
     def games_file(self, number: int, side: int, shard: Shard) -> Path:
         return self.games / f"round{number}-size{side}-{shard.index}of{shard.count}.games"
 

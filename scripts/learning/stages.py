@@ -30,6 +30,7 @@ def perform(args: argparse.Namespace) -> int:
     if args.stage != "gate":
         device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         checkpoint = open_run(run, device, args)
+        run = run.after(checkpoint.rounds)
     if args.stage in ("generate", "train") and checkpoint.rounds >= run.recipe.rounds:
         raise UserError(f"all {run.recipe.rounds} rounds of the recipe are done")
     if args.stage == "generate":
@@ -38,7 +39,11 @@ def perform(args: argparse.Namespace) -> int:
         finish_round(run, checkpoint, Trainer(run, checkpoint), Played({}, 0), args.progress)
         history.write(checkpoint.history, run.folder)
     if args.stage in ("rounds", None):
-        play_rounds(run, checkpoint, 60 * args.minutes, args.progress)
+        deadline = time.monotonic() + 60 * args.minutes
+        while checkpoint.rounds < run.recipe.last_round and time.monotonic() < deadline:
+            play_leg(run.after(checkpoint.rounds), checkpoint, deadline, args.progress)
+    # The last leg has the say in what follows.
+    run = run.after(run.recipe.last_round)
     if args.stage in ("quantise", None):
         quantise.write_candidate(run, checkpoint)
     if args.stage in ("gate", None):
@@ -66,13 +71,12 @@ def open_run(run: Run, device: torch.device, args: argparse.Namespace) -> Checkp
     return checkpoint
 
 
-def play_rounds(run: Run, checkpoint: Checkpoint, seconds: float, kept: Path | None) -> None:
-    deadline, rounds = time.monotonic() + seconds, run.recipe.rounds
-    trainer, ahead = Trainer(run, checkpoint), None
+def play_leg(run: Run, checkpoint: Checkpoint, deadline: float, kept: Path | None) -> None:
+    trainer, ahead, rounds = Trainer(run, checkpoint), None, run.recipe.rounds
     try:
         with (
             ThreadPoolExecutor(1) as beside,
-            tqdm(total=rounds, initial=checkpoint.rounds, unit="round", disable=None) as bar,
+            tqdm(total=run.recipe.last_round, initial=checkpoint.rounds, unit="round", disable=None) as bar,
         ):
             while checkpoint.rounds < rounds and time.monotonic() < deadline:
                 number, playing = checkpoint.rounds + 1, weights.encode(checkpoint.student.averaged())
@@ -99,4 +103,4 @@ def finish_round(run: Run, checkpoint: Checkpoint, trainer: Trainer, played: Pla
     if number % max(1, run.recipe.rounds // SNAPSHOTS) == 0:
         run.save_snapshot(number, snapshot)
     times = f"{played.seconds:.1f} s of games, {time.monotonic() - start:.1f} s of training"
-    tqdm.write(f"round {number} of {run.recipe.rounds}: {history.summary(rows)}; {times}", file=sys.stderr)
+    tqdm.write(f"round {number} of {run.recipe.last_round}: {history.summary(rows)}; {times}", file=sys.stderr)

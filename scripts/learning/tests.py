@@ -62,9 +62,10 @@ class Learning(unittest.TestCase):
     def perform(self, stage: str, run: str, shard: tuple[int, int] | None = None, **changes: object) -> int:
         """Runs a stage of the toy recipe, cut to two rounds."""
         kept, text = changes.pop("progress", None), TOY.read_text()
+        legs = changes.pop("legs", "")
         for name, value in {"rounds": 2, "steps": 2, "games": "{ 6 = 20, 7 = 6 }", **changes}.items():
             text = re.sub(rf"(?m)^{name} = .*", f"{name} = {value}", text)
-        (settings := self.folder / "short.toml").write_text(text)
+        (settings := self.folder / "short.toml").write_text(f"{text}{legs}")
         args = argparse.Namespace(stage=stage, recipe=settings, run=self.folder / run, start=None, shard=shard)
         args.minutes, args.incumbent, args.progress = 10, self.folder / "incumbent.weights", kept
         return stages.perform(args)
@@ -96,6 +97,16 @@ class Learning(unittest.TestCase):
         self.perform("rounds", "parts")
         whole, parts = ((self.folder / run / "round2.weights").read_bytes() for run in ("whole", "parts"))
         self.assertEqual(whole, parts)
+
+    def test_a_further_leg_is_the_recipe_edited_between_rounds(self) -> None:
+        leg = "[[legs]]\nrounds = 2\nbatch = 32\ngames = { 6 = 9, 8 = 4 }\n"
+        self.perform("rounds", "edited", rounds=1)
+        self.perform("rounds", "edited", batch=32, games="{ 6 = 9, 8 = 4 }")
+        self.perform("rounds", "legs", rounds=1, legs=leg)
+        for stage in 2 * ("generate", "train"):
+            self.perform(stage, "stages", rounds=1, legs=leg)
+        results = {(self.folder / run / "round2.weights").read_bytes() for run in ("edited", "legs", "stages")}
+        self.assertEqual(len(results), 1)
 
     def test_another_machine_goes_on_from_the_progress_file_alone(self) -> None:
         kept = self.folder / "progress.pt"
@@ -238,8 +249,12 @@ class Learning(unittest.TestCase):
             ("batch = 64", "batsh = 64", "no setting `batsh`"),
             ("6 = 100", "17 = 100", "sizes from 4 to 16"),
             ("seed = 1", "seed = ", "line 3"),
+            ("# end", "[legs]", "starts with a line"),
+            ("# end", "[[legs]]\nrounds = 1", "number 1, `rounds` counts from the start"),
+            ("# end", "[[legs]]\nrounds = 99\nblocks = 2", "`blocks` holds for the whole run"),
+            ("# end", "[[legs]]\nrounds = 98\n[[legs]]\nrouns = 99", "number 2, there is no setting `rouns`"),
         ):
-            path.write_text(text.replace(old, new))
+            path.write_text(f"{text}# end".replace(old, new))
             with self.assertRaisesRegex(UserError, f"bad.toml: .*{cause}"):
                 recipe.load(path)
 

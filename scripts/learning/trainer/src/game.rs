@@ -1,13 +1,13 @@
 //! One training game, and the values that it teaches.
 
 use pseudotonga::internal::SplitMix;
-use pseudotonga::training::{Opponent, Style, Thinker};
+use pseudotonga::training::{Style, Thinker};
 use pseudotonga::{BoardSize, Cell, Colour, Options, Position};
 
 use crate::choice::Choice;
 use crate::record::{CANDIDATES, Lesson, Record};
 use crate::row::{WORKBENCH, area, most_points};
-use crate::rules::Rules;
+use crate::rules::{Rival, Rules};
 
 /// The most stones of a random opening.
 const LONGEST_OPENING: usize = 8;
@@ -29,7 +29,7 @@ struct Game<'a> {
     position: Position,
     rules: Rules,
     random: SplitMix,
-    opponent: Option<Opponent>,
+    rival: Option<Rival>,
     /// An earlier game, whose moves are played again and judged anew.
     script: Option<&'a Record>,
 }
@@ -42,7 +42,7 @@ pub fn play(
     earlier: &[Record],
 ) -> Record {
     let mut game = Game::new((size, number, seed), rules, earlier);
-    let mut thinker = Thinker::new(options, game.opponent.as_ref());
+    let mut thinker = Thinker::new(options, game.rival.as_ref().map(|rival| &rival.known));
     let mut verdicts = Vec::with_capacity(game.position.empty_count());
     while game.position.empty_count() > 0 {
         let (cell, verdict) = match game.record.styles_for(game.position.to_move()) {
@@ -68,15 +68,14 @@ impl<'a> Game<'a> {
         earlier: &'a [Record],
     ) -> Self {
         let mut random = SplitMix::stream(seed, number.into());
-        let opponent = rules.draw_opponent(&mut random);
+        let rival = rules.draw_rival(&mut random);
         let mut styles = [Style::Strong; 2];
-        if let Some(opponent) = &opponent {
-            styles[random.below(2)] = opponent.style();
+        if let Some(rival) = &rival {
+            styles[random.below(2)] = rival.known.style();
         }
-        let is_repeat =
-            opponent.is_none() && random.unit() < rules.reanalysis && !earlier.is_empty();
+        let is_repeat = rival.is_none() && random.unit() < rules.reanalysis && !earlier.is_empty();
         let script = is_repeat.then(|| &earlier[random.below(earlier.len())]);
-        let has_opening = opponent.is_none() || random.unit() < SHALLOW_OPENINGS;
+        let has_opening = rival.is_none() || random.unit() < SHALLOW_OPENINGS;
         let stones = random.below(LONGEST_OPENING.min(size.side()) + 1) * usize::from(has_opening);
         let mut game = Self {
             record: Record {
@@ -88,7 +87,7 @@ impl<'a> Game<'a> {
             position: Position::new(size),
             rules,
             random,
-            opponent,
+            rival,
             script,
         };
         for _ in 0..script.map_or(stones, Record::opening) {
@@ -132,10 +131,8 @@ impl<'a> Game<'a> {
 
     /// The policy learns to foretell the family's moves. A server's are always computed.
     fn opponents_move(&mut self) -> (Cell, Verdict) {
-        let opponent = self
-            .opponent
-            .as_ref()
-            .expect("a shallow style has a player");
+        let rival = self.rival.as_ref().expect("a shallow style has a player");
+        let opponent = rival.draw_mover(&mut self.random);
         let [mut best, allowed] = opponent.moves(&self.position);
         let is_family = matches!(opponent.style(), Style::Shallow(_));
         let is_lesson = is_family && self.rules.draw_effort(&mut self.random).is_lesson;
@@ -158,7 +155,7 @@ impl<'a> Game<'a> {
     fn lessons(&self, verdicts: &[Verdict]) -> Vec<Lesson> {
         // The solver's values are not those of a game against a shallow player, whose plies have
         // no estimate and leave their λ to the bot's.
-        let (exact_cells, lambda) = match self.opponent {
+        let (exact_cells, lambda) = match self.rival {
             None => (self.rules.exact_cells as usize, self.rules.td_lambda),
             Some(_) => (0, self.rules.td_lambda.powi(2)),
         };

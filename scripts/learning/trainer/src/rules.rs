@@ -17,6 +17,7 @@ pub struct Rules {
     pub shallow_share: f32,
     pub server_share: f32,
     pub fixed_ties: f32,
+    pub straying: f32,
     pub deep_share: f32,
     pub exploration: f32,
     pub td_lambda: f32,
@@ -27,11 +28,30 @@ pub struct Rules {
     pub exact_cells: u32,
 }
 
+/// The shallow side of a game.
+pub struct Rival {
+    /// The player that the planner expects.
+    pub known: Opponent,
+    /// Another that makes some of its moves, and their part.
+    stand_in: Option<(Opponent, f32)>,
+}
+
+impl Rival {
+    /// Who makes the next move.
+    pub fn draw_mover(&self, random: &mut SplitMix) -> &Opponent {
+        match &self.stand_in {
+            Some((other, share)) if random.unit() < *share => other,
+            _ => &self.known,
+        }
+    }
+}
+
 impl Rules {
     /// A game's opponent, or none for self-play.
-    pub fn draw_opponent(&self, random: &mut SplitMix) -> Option<Opponent> {
+    pub fn draw_rival(&self, random: &mut SplitMix) -> Option<Rival> {
         (random.unit() < self.shallow_share).then(|| {
-            let replica = if random.unit() < self.server_share {
+            let is_server = random.unit() < self.server_share;
+            let replica = if is_server {
                 let other = OTHER_SERVERS.get(random.below(SERVER_DRAWS));
                 Replica::of_server(other.copied().unwrap_or(Server::Liberties))
             } else {
@@ -42,7 +62,16 @@ impl Rules {
             } else {
                 Ties::Random
             };
-            Opponent::new(replica, ties)
+            // The family's styles also stand for players that no replica matches.
+            let stand_in = (!is_server && self.straying > 0.0).then(|| {
+                let other = Replica::of_family(|| random.draw() as u32);
+                let share = 2.0 * self.straying * random.unit();
+                (Opponent::new(other, ties), share)
+            });
+            Rival {
+                known: Opponent::new(replica, ties),
+                stand_in,
+            }
         })
     }
 

@@ -17,6 +17,7 @@ const RULES: Rules = Rules {
     shallow_share: 0.5,
     server_share: 0.5,
     fixed_ties: 0.3,
+    straying: 0.1,
     deep_share: 0.25,
     exploration: 0.1,
     td_lambda: 0.9,
@@ -121,9 +122,9 @@ fn only_deep_moves_teach_the_policy_and_a_servers_never() {
 #[test]
 fn every_style_is_met_and_liberties_most() {
     let (mut random, mut counts) = (SplitMix::new(1), [0; STYLES.len()]);
-    for opponent in (0..400).filter_map(|_| RULES.draw_opponent(&mut random)) {
-        let code = usize::from(opponent.style().code());
-        assert_eq!(STYLES[code], opponent.style());
+    for rival in (0..400).filter_map(|_| RULES.draw_rival(&mut random)) {
+        let code = usize::from(rival.known.style().code());
+        assert_eq!(STYLES[code], rival.known.style());
         counts[code] += 1;
     }
     assert!(!counts[1..].contains(&0), "{counts:?}");
@@ -131,6 +132,25 @@ fn every_style_is_met_and_liberties_most() {
         counts.iter().max(),
         Some(&counts[usize::from(Style::Server(0).code())])
     );
+}
+
+#[test]
+fn the_family_strays_as_often_as_asked_and_a_server_never() {
+    let strays_in_2000 = |server_share| {
+        let rules = Rules {
+            shallow_share: 1.0,
+            server_share,
+            ..RULES
+        };
+        let mut random = SplitMix::new(1);
+        let strays = |_: &i32| {
+            let rival = rules.draw_rival(&mut random).unwrap();
+            !std::ptr::eq(rival.draw_mover(&mut random), &rival.known)
+        };
+        (0..2000).filter(strays).count()
+    };
+    assert!((160..240).contains(&strays_in_2000(0.0)));
+    assert_eq!(strays_in_2000(1.0), 0);
 }
 
 #[test]
