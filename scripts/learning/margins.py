@@ -1,9 +1,11 @@
 """Matches whose margins go into the tables of docs/strength.md."""
 
+import argparse
 import os
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from . import project
 from .files import UserError
@@ -39,6 +41,18 @@ def exit_status(work: Callable[[], None]) -> int:
 
 def whole_numbers(text: str) -> list[int]:
     return [int(part) for part in text.split(",")]
+
+
+def picture(text: str) -> Path:
+    """The path of a plot, checked before the matches and not after them."""
+    from matplotlib.backend_bases import FigureCanvasBase
+
+    path = Path(text)
+    if not os.access(path.parent, os.W_OK):
+        raise argparse.ArgumentTypeError(f"cannot write in {path.parent}")
+    if path.suffix and path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
+        raise argparse.ArgumentTypeError(f"{path.suffix} is no kind of picture: try .png")
+    return path
 
 
 def measure(first: str, second: str, *options: str) -> Margin:

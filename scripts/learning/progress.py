@@ -1,6 +1,6 @@
 """A run's weights and place in a file that is small enough to commit, so that any machine can go on with it.
 
-It has no momenta and no games, which a round or two make good.
+It has no momenta and no games, which the next rounds make good.
 """
 
 import dataclasses

@@ -17,7 +17,7 @@ from .generate import Played, generate
 from .run import Run, Shard
 from .train import Trainer
 
-# The weights are also saved this many times along the way, for matches between rounds.
+# For matches between rounds, weights are also saved at every such part of a leg's last round, and at its end.
 SNAPSHOTS = 12
 
 
@@ -39,6 +39,8 @@ def perform(args: argparse.Namespace) -> int:
         finish_round(run, checkpoint, Trainer(run, checkpoint), Played({}, 0), args.progress)
         history.write(checkpoint.history, run.folder)
     if args.stage in ("rounds", None):
+        if checkpoint.rounds >= run.recipe.last_round:
+            print(f"all {run.recipe.last_round} rounds of {args.recipe} are done", file=sys.stderr)
         deadline = time.monotonic() + 60 * args.minutes
         while checkpoint.rounds < run.recipe.last_round and time.monotonic() < deadline:
             play_leg(run.after(checkpoint.rounds), checkpoint, deadline, args.progress)
@@ -68,6 +70,8 @@ def open_run(run: Run, device: torch.device, args: argparse.Namespace) -> Checkp
     checkpoint = found or checkpoints.new(run.recipe, device, start)
     if checkpoint is not kept:
         checkpoints.save(run, checkpoint)
+    elif args.progress and not (saved and saved.rounds == checkpoint.rounds):
+        progress.save(args.progress, checkpoint)
     return checkpoint
 
 
@@ -100,7 +104,7 @@ def finish_round(run: Run, checkpoint: Checkpoint, trainer: Trainer, played: Pla
     if kept:
         progress.save(kept, checkpoint)
     run.discard_games(run.recipe.oldest_round(number + 1) - 1)
-    if number % max(1, run.recipe.rounds // SNAPSHOTS) == 0:
+    if number % max(1, run.recipe.rounds // SNAPSHOTS) == 0 or number == run.recipe.rounds:
         run.save_snapshot(number, snapshot)
     times = f"{played.seconds:.1f} s of games, {time.monotonic() - start:.1f} s of training"
     tqdm.write(f"round {number} of {run.recipe.last_round}: {history.summary(rows)}; {times}", file=sys.stderr)

@@ -18,6 +18,7 @@ from . import (
     bridge,
     checkpoint,
     losses,
+    margins,
     network,
     parameters,
     progress,
@@ -121,6 +122,27 @@ class Learning(unittest.TestCase):
             torch.testing.assert_close(first.average, second.average, rtol=1e-3, atol=1e-4)
         self.perform("quantise", "here", teacher_share=0.5, progress=kept)
         self.assertEqual(checkpoint.load(Run(self.folder / "here", settings), CPU).rounds, 2)
+
+    def test_a_run_with_no_rounds_left_brings_its_progress_file_up_to_date(self) -> None:
+        stale, new = self.folder / "stale.pt", self.folder / "new.pt"
+        self.perform("rounds", "run", rounds=1, progress=stale)
+        self.perform("rounds", "run")
+        for path in (stale, new):
+            self.perform("rounds", "run", progress=path)
+            saved = progress.load(path, recipe.load(self.folder / "short.toml"), CPU)
+            self.assertEqual(saved and saved.rounds, 2)
+
+    def test_the_last_round_is_among_the_snapshots(self) -> None:
+        with mock.patch.object(stages, "SNAPSHOTS", 2):
+            self.perform("rounds", "run", rounds=5)
+        names = sorted(path.stem for path in (self.folder / "run").glob("round*.weights"))
+        self.assertEqual(names, ["round2", "round4", "round5"])
+
+    def test_a_picture_that_cannot_be_written_is_refused_before_any_match(self) -> None:
+        self.assertEqual(margins.picture(str(self.folder / "a.PNG")), self.folder / "a.PNG")
+        for name, cause in (("nowhere/a.png", "cannot write in"), ("a.xyz", "no kind of picture")):
+            with self.assertRaisesRegex(argparse.ArgumentTypeError, cause):
+                margins.picture(str(self.folder / name))
 
     def test_progress_of_another_run_or_with_one_wrong_bit_is_refused(self) -> None:
         kept = self.folder / "progress.pt"
