@@ -22,7 +22,7 @@ class Buffer(ctypes.Structure):
 class Rules(ctypes.Structure):
     """The recipe's settings of these names, in the order of `trainer/src/rules.rs`."""
 
-    OPPONENTS = ("shallow_share", "server_share", "fixed_ties", "straying")
+    OPPONENTS = ("shallow_share", "server_share", "fixed_ties", "straying", "strangers")
     SHARES = (*OPPONENTS, "deep_share", "exploration", "td_lambda", "reanalysis")
     COUNTS = ("quick_candidates", "deep_candidates", "deep_plies", "exact_cells")
     _fields_ = (*((name, c_float) for name in SHARES), *((name, c_uint32) for name in COUNTS))

@@ -20,7 +20,7 @@ ONE_PLY: dict[str, Any] = {"deep_share": 1, "deep_candidates": 5, "deep_plies": 
 # While the network changes quickly, the window is this part of the run so far, or these few rounds.
 WINDOW_PART, LEAST_WINDOW = 0.25, 4
 MOST_LEGS = 100
-OPTIONAL = {"straying": 0}
+OPTIONAL = {"straying": 0, "strangers": 0}
 # A checkpoint is made for one pair of networks, so no leg can change these.
 WHOLE_RUN = {"blocks", "bits", "second_taps", "teacher_share", "teacher_blocks", "teacher_channels"}
 # What a recipe of version 1 means by the settings that it lacks.
@@ -62,6 +62,7 @@ class Recipe:
     server_share: float = within(0, 1)
     fixed_ties: float = within(0, 1)
     straying: float = within(0, 0.5)
+    strangers: float = within(0, 1)
     deep_share: float = within(0.01, 1)
     deep_candidates: int = within(2, CANDIDATES)
     deep_plies: int = within(1, 12)

@@ -1,5 +1,7 @@
 //! The part of the recipe that concerns the games, and the opponents that it asks for.
 
+use std::iter::repeat_with;
+
 use pseudotonga::internal::{Replica, SplitMix};
 use pseudotonga::training::Opponent;
 use pseudotonga::{Server, Ties};
@@ -18,6 +20,7 @@ pub struct Rules {
     pub server_share: f32,
     pub fixed_ties: f32,
     pub straying: f32,
+    pub strangers: f32,
     pub deep_share: f32,
     pub exploration: f32,
     pub td_lambda: f32,
@@ -62,17 +65,32 @@ impl Rules {
             } else {
                 Ties::Random
             };
-            // The family's styles also stand for players that no replica matches.
-            let stand_in = (!is_server && self.straying > 0.0).then(|| {
-                let other = Replica::of_family(|| random.draw() as u32);
-                let share = 2.0 * self.straying * random.unit();
-                (Opponent::new(other, ties), share)
-            });
+            let known = Opponent::new(replica, ties);
+            let stand_in = (!is_server).then(|| self.draw_stand_in(&known, ties, random));
             Rival {
-                known: Opponent::new(replica, ties),
-                stand_in,
+                known,
+                stand_in: stand_in.flatten(),
             }
         })
+    }
+
+    /// The family's styles also stand for players that no replica matches, so a plan must not always come true.
+    fn draw_stand_in(
+        &self,
+        known: &Opponent,
+        ties: Ties,
+        random: &mut SplitMix,
+    ) -> Option<(Opponent, f32)> {
+        let is_stranger = self.strangers > 0.0 && random.unit() < self.strangers;
+        let mut members =
+            repeat_with(|| Opponent::new(Replica::of_family(|| random.draw() as u32), ties));
+        if is_stranger {
+            Some((members.find(|other| other.style() == known.style())?, 1.0))
+        } else if self.straying > 0.0 {
+            Some((members.next()?, 2.0 * self.straying * random.unit()))
+        } else {
+            None
+        }
     }
 
     /// Most moves are quick, and only the others teach the policy, as in KataGo (Wu, 2019).

@@ -18,6 +18,7 @@ const RULES: Rules = Rules {
     server_share: 0.5,
     fixed_ties: 0.3,
     straying: 0.1,
+    strangers: 0.0,
     deep_share: 0.25,
     exploration: 0.1,
     td_lambda: 0.9,
@@ -151,6 +152,26 @@ fn the_family_strays_as_often_as_asked_and_a_server_never() {
     };
     assert!((160..240).contains(&strays_in_2000(0.0)));
     assert_eq!(strays_in_2000(1.0), 0);
+}
+
+#[test]
+fn a_stranger_has_the_expected_style_and_makes_every_move() {
+    let rules = Rules {
+        shallow_share: 1.0,
+        server_share: 0.0,
+        straying: 0.0,
+        strangers: 0.6,
+        ..RULES
+    };
+    let (mut random, mut strangers) = (SplitMix::new(1), 0);
+    for _ in 0..500 {
+        let rival = rules.draw_rival(&mut random).unwrap();
+        let first = rival.draw_mover(&mut random);
+        assert_eq!(first.style(), rival.known.style());
+        assert!((0..10).all(|_| std::ptr::eq(rival.draw_mover(&mut random), first)));
+        strangers += usize::from(!std::ptr::eq(first, &rival.known));
+    }
+    assert!((265..335).contains(&strangers), "{strangers}");
 }
 
 #[test]
