@@ -9,7 +9,7 @@ use super::matrix::{
 use super::shape::{CELL_FEATURES, CHANNELS, TAPS};
 use super::wiring::{Site, Wiring, TAP_OFFSETS};
 use crate::game::{Cell, Side};
-use crate::simd::{Arithmetic, ByteMatrix, Bytes, Matrix, Portable, Rows, Sums, Vector};
+use crate::simd::{Arithmetic, ByteMatrix, Bytes, Grid, Matrix, Portable, Rows, Sums, Vector};
 
 /// The matrix of each tap. Those that are not in the mask are all zero.
 #[derive(PartialEq, Eq)]
@@ -80,9 +80,6 @@ impl StoneSums {
     }
 }
 
-/// Something for each cell, which a byte can index without a check.
-pub type Grid<T> = [T; Cell::COUNT];
-
 fn grid<T: Clone + Default>() -> Box<Grid<T>> {
     vec![T::default(); Cell::COUNT]
         .try_into()
@@ -139,8 +136,16 @@ impl Cells {
                 for cell in indices(&wiring.cells) {
                     self.hidden_bytes[cell] = narrowed_features(&features[cell]);
                 }
-                for site in &wiring.sites {
-                    self.finish::<A, _>(&kernels.stem, site, stones.around::<A>(site));
+                if A::HOLDS_A_MATRIX {
+                    wiring.list_taps();
+                    for site in &wiring.sites {
+                        self.sums[usize::from(site.cell)] = stones.around::<A>(site);
+                    }
+                    self.finish_all::<A, _>(&kernels.stem, wiring);
+                } else {
+                    for site in &wiring.sites {
+                        self.finish::<A, _>(&kernels.stem, site, stones.around::<A>(site));
+                    }
                 }
             }
         }
@@ -164,6 +169,14 @@ impl Cells {
                 blocks[2 * block + 1].convolve::<A>(&self.hidden, &mut self.sums, wiring);
                 self.activate::<A>(wiring);
             }
+            Convolutions::Bytes(Kernels { blocks, .. }) if A::HOLDS_A_MATRIX => {
+                blocks[2 * block].apply_all::<A>(&self.bytes, &mut self.sums, wiring);
+                for cell in indices(&wiring.cells) {
+                    self.hidden_bytes[cell] = narrowed::<A>(&activated::<A>(&self.sums[cell]));
+                    self.sums[cell] = widened::<A>(&self.activations[cell]);
+                }
+                self.finish_all::<A, _>(&blocks[2 * block + 1], wiring);
+            }
             Convolutions::Bytes(Kernels { blocks, .. }) => {
                 let (first, second) = (&blocks[2 * block], &blocks[2 * block + 1]);
                 for site in &wiring.sites {
@@ -186,6 +199,19 @@ impl Cells {
         }
     }
 
+    /// [`Self::finish`] for every cell, from its sums.
+    #[inline(always)]
+    fn finish_all<A: Arithmetic, const QUADS: usize>(
+        &mut self,
+        kernel: &Kernel<ByteMatrix<QUADS>>,
+        wiring: &Wiring,
+    ) {
+        kernel.apply_all::<A>(&self.hidden_bytes, &mut self.sums, wiring);
+        for cell in indices(&wiring.cells) {
+            self.set::<A>(cell, activated::<A>(&self.sums[cell]));
+        }
+    }
+
     /// Gives a cell its activations, from `start` and a convolution of the hidden bytes.
     #[inline(always)]
     fn finish<A: Arithmetic, const QUADS: usize>(
@@ -195,8 +221,13 @@ impl Cells {
         start: Sums,
     ) {
         let activations = kernel.apply::<A>(&self.hidden_bytes, site, start);
-        self.activations[usize::from(site.cell)] = activations;
-        self.bytes[usize::from(site.cell)] = narrowed::<A>(&activations);
+        self.set::<A>(site.cell.into(), activations);
+    }
+
+    #[inline(always)]
+    fn set<A: Arithmetic>(&mut self, cell: usize, activations: Vector) {
+        self.activations[cell] = activations;
+        self.bytes[cell] = narrowed::<A>(&activations);
     }
 }
 
@@ -215,6 +246,19 @@ impl<const PAIRS: usize> Kernel<Matrix<PAIRS>> {
 }
 
 impl<const QUADS: usize> Kernel<ByteMatrix<QUADS>> {
+    /// Tap by tap, so that each tap's weights stay in registers.
+    #[inline(always)]
+    fn apply_all<A: Arithmetic>(
+        &self,
+        inputs: &Grid<Bytes>,
+        sums: &mut Grid<Sums>,
+        wiring: &Wiring,
+    ) {
+        for tap in (0..TAPS).filter(|tap| self.mask >> tap & 1 == 1) {
+            A::add_products(&self.taps[tap], inputs, sums, wiring.rows(tap));
+        }
+    }
+
     /// A whole kernel of bytes fits the nearest cache, so a cell's sums can stay in registers.
     #[inline(always)]
     fn apply<A: Arithmetic>(&self, inputs: &Grid<Bytes>, site: &Site, mut sums: Sums) -> Vector {

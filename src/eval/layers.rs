@@ -1,13 +1,13 @@
 //! The layers of the network, and what passes between cells and clusters.
 
-use super::convolution::{Cells, Grid};
+use super::convolution::Cells;
 use super::features::Features;
 use super::matrix::{activated, indices, scaled, widened, Narrow, Wide};
 use super::shape::{ACTIVATION_BITS, CLUSTER_SLOTS, POOLING_BITS, READOUT_BITS, WEIGHT_BITS};
 use super::weights::{Overview, Update, Weights};
 use super::wiring::Wiring;
 use crate::game::Cell;
-use crate::simd::{Arithmetic, Rows, Sums, Vector};
+use crate::simd::{Arithmetic, Grid, Rows, Sums, Vector};
 
 /// A sum of products that is 1 to the network.
 pub const SUM_ONE: f32 = (1 << (ACTIVATION_BITS + WEIGHT_BITS)) as f32;

@@ -6,11 +6,12 @@ use std::ops::Range;
 use super::features::Features;
 use super::shape::{CLUSTER_SLOTS, TAPS};
 use crate::game::{Bitboard, Board, BoardSize, Cell, Side};
-use crate::simd::Rows;
+use crate::simd::{Grid, Rows};
 
 /// What to add to a cell, modulo 256, to find the input of each tap: row by row, from the top left.
 pub const TAP_OFFSETS: [u8; TAPS] = [239, 240, 241, 255, 0, 1, 15, 16, 17];
 const _: () = assert!(BoardSize::MAX == 16);
+const CENTRE: usize = TAPS / 2;
 
 /// An empty cell, and what lies at its taps, a bit for each.
 #[derive(Clone, Copy)]
@@ -32,8 +33,9 @@ pub struct Wiring {
     /// Each slot's part of `liberties`.
     spans: [Range<usize>; CLUSTER_SLOTS],
     liberties: Vec<u8>,
-    /// For each tap, the cells that have an empty cell there.
-    served: [Vec<u8>; TAPS],
+    /// For each tap but the centre, the cells that have an empty cell there, and their number, at most 240.
+    served: Box<[Grid<u8>; TAPS]>,
+    lengths: [u8; TAPS],
 }
 
 impl Wiring {
@@ -45,7 +47,8 @@ impl Wiring {
             spans: [const { 0..0 }; CLUSTER_SLOTS],
             // A cell is a liberty of four clusters at most.
             liberties: Vec::with_capacity(4 * Cell::COUNT),
-            served: std::array::from_fn(|_| Vec::with_capacity(Cell::COUNT)),
+            served: Box::new([[0; Cell::COUNT]; TAPS]),
+            lengths: [0; TAPS],
         }
     }
 
@@ -99,16 +102,17 @@ impl Wiring {
         }));
     }
 
-    /// Lists the cells by tap, which only 16-bit convolutions need.
+    /// Lists the cells by tap, for the convolutions that go tap by tap.
     pub fn list_taps(&mut self) {
-        for (tap, list) in self.served.iter_mut().enumerate() {
-            list.resize(self.sites.len(), 0);
-            let mut length = 0;
+        for (tap, &offset) in TAP_OFFSETS[..CENTRE].iter().enumerate() {
+            // The opposite tap joins the same cells the other way round.
+            let (opposite, mut length) = (TAPS - 1 - tap, 0_u8);
             for site in &self.sites {
-                list[length] = site.cell;
-                length += usize::from(site.empty >> tap & 1);
+                self.served[tap][usize::from(length)] = site.cell;
+                self.served[opposite][usize::from(length)] = site.cell.wrapping_add(offset);
+                length += (site.empty >> tap & 1) as u8;
             }
-            list.truncate(length);
+            (self.lengths[tap], self.lengths[opposite]) = (length, length);
         }
     }
 
@@ -116,7 +120,10 @@ impl Wiring {
     #[inline(always)]
     pub fn rows(&self, tap: usize) -> Rows<'_> {
         Rows {
-            targets: &self.served[tap],
+            targets: match tap {
+                CENTRE => &self.cells,
+                _ => &self.served[tap][..self.lengths[tap].into()],
+            },
             offset: TAP_OFFSETS[tap],
         }
     }

@@ -1,9 +1,12 @@
 //! The network's arithmetic in fixed point.
 
-use super::{ByteMatrix, Bytes, Matrix, Rows, Sums, Vector};
+use super::{ByteMatrix, Bytes, Grid, Matrix, Rows, Sums, Vector};
 
 /// A way to calculate. All ways give the same numbers. No lane of an activation is negative.
 pub trait Arithmetic {
+    /// Whether a [`ByteMatrix`] fits the registers, so that [`Self::add_products`] is the faster way.
+    const HOLDS_A_MATRIX: bool = false;
+
     /// Runs `work` with this form's instructions switched on, as [`super::Bits::enter`] does.
     fn enter<R>(work: impl FnOnce() -> R) -> R;
 
@@ -17,6 +20,19 @@ pub trait Arithmetic {
 
     /// Adds the product of `matrix` and `input`.
     fn add_product<const QUADS: usize>(sums: &mut Sums, matrix: &ByteMatrix<QUADS>, input: &Bytes);
+
+    /// [`Self::add_product`] for each of the rows.
+    fn add_products<const QUADS: usize>(
+        matrix: &ByteMatrix<QUADS>,
+        inputs: &Grid<Bytes>,
+        sums: &mut Grid<Sums>,
+        rows: Rows,
+    ) {
+        for &target in rows.targets {
+            let input = &inputs[rows.source(target)];
+            Self::add_product(&mut sums[usize::from(target)], matrix, input);
+        }
+    }
 
     fn add(sums: &mut Sums, other: &Sums);
 

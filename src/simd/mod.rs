@@ -22,7 +22,7 @@ pub use arithmetic::{Arithmetic, Calculation};
 pub use atomic::share;
 pub use bits::{Bitboard, Bits};
 pub use portable::Portable;
-pub use product::{ByteMatrix, Bytes, Matrix, Rows, Sums, Vector, LANES, MAX_ROW_WEIGHT};
+pub use product::{ByteMatrix, Bytes, Grid, Matrix, Rows, Sums, Vector, LANES, MAX_ROW_WEIGHT};
 
 use crate::tunables::Tunables;
 #[cfg(target_arch = "x86_64")]

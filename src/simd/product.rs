@@ -116,6 +116,9 @@ fn is_light(columns: &[Vector], output: usize) -> bool {
     positive.max(negative) <= MAX_ROW_WEIGHT
 }
 
+/// Something for each cell, which a byte can index without a check.
+pub type Grid<T> = [T; 1 << u8::BITS];
+
 /// The vectors that a matrix is applied to.
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {

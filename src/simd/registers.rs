@@ -12,7 +12,8 @@ use super::{Bytes, Vector};
 
 /// Lanes of 32 bits, each of which is also a pair of words and a quad of bytes.
 pub trait Register: Copy {
-    /// Whether there are enough registers for four rows to share each load of 16-bit weights.
+    /// Whether there are enough registers for rows to share each load of weights: four rows in 16
+    /// bits, and all in 8.
     const SHARES_WEIGHTS: bool;
     /// Whether [`Self::add_quads`] keeps its sum in the lower word, and not a part in each.
     const HAS_WHOLE_QUADS: bool;

@@ -4,7 +4,7 @@ use std::arch::asm;
 use std::slice;
 
 use super::registers::Register;
-use super::{Arithmetic, ByteMatrix, Bytes, Matrix, Rows, Sums, Vector, LANES};
+use super::{Arithmetic, ByteMatrix, Bytes, Grid, Matrix, Rows, Sums, Vector, LANES};
 
 /// Plain integers in any arrangement.
 trait Plain: Sized {
@@ -51,6 +51,8 @@ fn opaque<T>(reference: &T) -> &T {
 const MOST_PARTS: usize = 4;
 
 impl<R: Register> Arithmetic for R {
+    const HOLDS_A_MATRIX: bool = R::SHARES_WEIGHTS;
+
     #[inline(always)]
     fn enter<T>(work: impl FnOnce() -> T) -> T {
         <R as Register>::enter(work)
@@ -72,6 +74,10 @@ impl<R: Register> Arithmetic for R {
                         together::<R, _, _>(matrix, inputs, sums, rows, four);
                         rest = later;
                     }
+                    if let Some((&two, later)) = rest.split_first_chunk::<2>() {
+                        together::<R, _, _>(matrix, inputs, sums, rows, two);
+                        rest = later;
+                    }
                 }
                 for &target in rest {
                     together::<R, _, _>(matrix, inputs, sums, rows, [target]);
@@ -82,19 +88,20 @@ impl<R: Register> Arithmetic for R {
 
     #[inline(always)]
     fn add_product<const QUADS: usize>(sums: &mut Sums, matrix: &ByteMatrix<QUADS>, input: &Bytes) {
-        let matrix = opaque(matrix);
-        let (sums, weights) = (sums.parts_mut::<R>(), matrix.quads.parts::<R>());
-        let mut totals = [R::splat(0); MOST_PARTS];
-        for quad in 0..QUADS {
-            let four = R::splat(input.parts()[quad]);
-            for part in 0..sums.len() {
-                totals[part] = totals[part].add_quads(four, weights[quad * sums.len() + part]);
-            }
-        }
-        let scales = matrix.lane_scales[usize::from(R::HAS_WHOLE_QUADS)].parts();
-        for part in 0..sums.len() {
-            sums[part] = sums[part].add_pairs(totals[part], scales[part]);
-        }
+        product::<R, QUADS>(sums, opaque(matrix), input);
+    }
+
+    #[inline(never)]
+    fn add_products<const QUADS: usize>(
+        matrix: &ByteMatrix<QUADS>,
+        inputs: &Grid<Bytes>,
+        sums: &mut Grid<Sums>,
+        rows: Rows,
+    ) {
+        <R as Register>::enter(
+            #[inline(always)]
+            || each_product::<R, QUADS>(matrix, inputs, sums, rows),
+        );
     }
 
     #[inline(always)]
@@ -141,6 +148,43 @@ impl<R: Register> Arithmetic for R {
     #[inline(always)]
     fn narrowed(activations: &Vector, bits: u32) -> Bytes {
         <R as Register>::narrowed(activations, bits)
+    }
+}
+
+#[inline(always)]
+fn product<R: Register, const QUADS: usize>(
+    sums: &mut Sums,
+    matrix: &ByteMatrix<QUADS>,
+    input: &Bytes,
+) {
+    let (sums, weights) = (sums.parts_mut::<R>(), matrix.quads.parts::<R>());
+    let mut totals = [R::splat(0); MOST_PARTS];
+    for quad in 0..QUADS {
+        let four = R::splat(input.parts()[quad]);
+        for part in 0..sums.len() {
+            totals[part] = totals[part].add_quads(four, weights[quad * sums.len() + part]);
+        }
+    }
+    let scales = matrix.lane_scales[usize::from(R::HAS_WHOLE_QUADS)].parts();
+    for part in 0..sums.len() {
+        sums[part] = sums[part].add_pairs(totals[part], scales[part]);
+    }
+}
+
+/// The arguments of a function cannot overlap, so the compiler loads the weights only once.
+#[inline(always)]
+fn each_product<R: Register, const QUADS: usize>(
+    matrix: &ByteMatrix<QUADS>,
+    inputs: &Grid<Bytes>,
+    sums: &mut Grid<Sums>,
+    rows: Rows,
+) {
+    for &target in rows.targets {
+        product::<R, QUADS>(
+            &mut sums[usize::from(target)],
+            matrix,
+            &inputs[rows.source(target)],
+        );
     }
 }
 
@@ -195,7 +239,7 @@ mod tests {
     use crate::random::SplitMix;
 
     /// The results of every operation, on numbers that are often at their limits.
-    fn results<A: Arithmetic>(seed: u64) -> ([Sums; 16], Vector, Bytes, i32) {
+    fn results<A: Arithmetic>(seed: u64) -> (Grid<Sums>, Vector, Bytes, i32) {
         let mut random = SplitMix::new(seed);
         let mut number = || {
             [
@@ -207,7 +251,7 @@ mod tests {
         };
         let weights: [Vector; LANES] = from_fn(|_| Vector(from_fn(|_| number())));
         let inputs: [_; 16] = from_fn(|_| Vector(from_fn(|_| number().max(0))));
-        let mut sums: [_; 16] =
+        let mut sums: Grid<_> =
             from_fn(|_| Sums(from_fn(|_| i32::from(number()) << (number() & 31))));
         let bytes = Bytes(
             [
@@ -231,6 +275,16 @@ mod tests {
         let targets = &(0..seed as u8 % 12).collect::<Vec<_>>();
         A::multiply(&matrix, &inputs, &mut sums, Rows { targets, offset: 3 });
         A::add_product(&mut sums[12], &heavy, &bytes);
+        let grid = from_fn(|at| [bytes, Portable::narrowed(&inputs[at % 16], 4)][at % 2]);
+        A::add_products(
+            &heavy,
+            &grid,
+            &mut sums,
+            Rows {
+                targets,
+                offset: 255,
+            },
+        );
         A::gather(&mut sums[13], &inputs[0], [1, 128, 4096][seed as usize % 3]);
         let [.., other, last] = &mut sums;
         A::add(last, other);
