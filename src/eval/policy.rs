@@ -8,6 +8,7 @@ use crate::game::Cell;
 
 const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 const EXPONENT_BIAS: i32 = f32::MAX_EXP - 1;
+const LANES: usize = 4;
 
 /// The softmax of a position's logits.
 pub struct Policy {
@@ -17,9 +18,10 @@ pub struct Policy {
 
 impl Policy {
     pub fn new(logits: &[(Cell, f32)]) -> Self {
-        let values = || logits.iter().map(|&(_, logit)| logit);
-        let top = values().fold(f32::MIN, f32::max);
-        let total: f32 = values().map(|logit| exp2((logit - top) * LOG2_E)).sum();
+        let top = fold_lanes(logits, f32::MIN, larger);
+        let top = top.into_iter().fold(f32::MIN, larger);
+        let add = |total, logit| total + exp2((logit - top) * LOG2_E);
+        let total = fold_lanes(logits, 0.0, add).iter().sum();
         Self {
             certain: top + log2(total) * LN_2,
         }
@@ -32,6 +34,30 @@ impl Policy {
 
     pub fn probability(&self, logit: f32) -> f32 {
         exp2(-self.halvings(logit))
+    }
+}
+
+/// Folds the logits in independent lanes, as the compiler may not regroup floats into vectors itself.
+#[inline(always)]
+fn fold_lanes(logits: &[(Cell, f32)], start: f32, step: impl Fn(f32, f32) -> f32) -> [f32; LANES] {
+    let mut lanes = [start; LANES];
+    let (chunks, rest) = logits.as_chunks::<LANES>();
+    for chunk in chunks {
+        lanes = std::array::from_fn(|lane| step(lanes[lane], chunk[lane].1));
+    }
+    for (lane, &(_, logit)) in lanes.iter_mut().zip(rest) {
+        *lane = step(*lane, logit);
+    }
+    lanes
+}
+
+/// One instruction, where `f32::max` spends more on NaN.
+#[inline(always)]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b {
+        a
+    } else {
+        b
     }
 }
 
@@ -56,11 +82,13 @@ pub fn best(logits: &[(Cell, f32)]) -> impl Iterator<Item = (Cell, f32)> + '_ {
 /// 2 to a power of at most about 0, within one part in 10,000. Below -100 it is that of -100.
 #[inline]
 pub fn exp2(power: f32) -> f32 {
-    let power = power.max(-100.0);
-    let whole = (power - 0.5) as i32;
-    let x = (power - whole as f32) * LN_2;
+    /// A sum with this has no room for a fraction, and its low bits are the power's exponent.
+    const ROUNDER: f32 = ((1 << FRACTION_BITS) + EXPONENT_BIAS) as f32;
+    let power = larger(power, -100.0);
+    let rounded = power + ROUNDER;
+    let x = (power - (rounded - ROUNDER)) * LN_2;
     let series = 1.0 + x * (1.0 + x * (1.0 / 2.0 + x * (1.0 / 6.0 + x * (1.0 / 24.0))));
-    series * f32::from_bits(((whole + EXPONENT_BIAS) as u32) << FRACTION_BITS)
+    series * f32::from_bits(rounded.to_bits() << FRACTION_BITS)
 }
 
 /// The binary logarithm of a positive number, within 0.0001.
@@ -92,6 +120,17 @@ mod tests {
         let policy = Policy::new(&logits);
         for ((_, logit), expected) in logits.into_iter().zip([0.25, 0.75, 0.0]) {
             assert!((policy.probability(logit) - expected).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn any_number_of_probabilities_add_up_to_one() {
+        for count in 1..=3 * LANES as u8 {
+            let logit = |index| (Cell::from_index(index), f32::from(index % 5) * 0.7 - 300.0);
+            let logits: Vec<_> = (0..count).map(logit).collect();
+            let policy = Policy::new(&logits);
+            let total: f32 = logits.iter().map(|at| policy.probability(at.1)).sum();
+            assert!((total - 1.0).abs() < 1e-3, "{count}");
         }
     }
 }
