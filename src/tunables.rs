@@ -70,21 +70,21 @@ tunables! {
 
     // Search.
     /// Moves tried at any node, in tenths
-    width = 41 in 10..=200;
+    width = 30 in 10..=200;
     /// Further moves tried for each ply of depth, in tenths
-    width_per_ply = 11 in 0..=80;
+    width_per_ply = 5 in 0..=80;
     /// Moves that get a score at depth 1, unless more lines are wanted
     first_width = 4 in 1..=16;
     /// The root is as wide as a node with this much more depth, in plies
     root_width = 2 in 0..=20;
     /// Reduction for each doubling of a move's place in the order, in hundredths of a ply
-    late_reduction = 58 in 0..=200;
+    late_reduction = 75 in 0..=200;
     /// Reduction for each halving of a move's priority, in hundredths of a ply
-    gap_reduction = 34 in 0..=300;
+    gap_reduction = 39 in 0..=300;
     /// A move is skipped once its priority has halved this often, in hundredths
-    gap_limit = 152 in 20..=800;
+    gap_limit = 89 in 20..=800;
     /// Further halvings allowed for each ply of depth, in hundredths
-    gap_limit_per_ply = 50 in 0..=300;
+    gap_limit_per_ply = 43 in 0..=300;
     /// Reduction for each halving of the probability of a shallow reply, in hundredths of a ply
     reply_reduction = 80 in 10..=400;
     /// Reduction of the search after a pass, in plies
@@ -92,15 +92,15 @@ tunables! {
     /// The greatest depth at which the next two margins apply, in plies
     static_depth = 3 in 0..=10;
     /// Lead over beta that ends a shallow search, for each ply, in percent of a tempo
-    standing_margin = 20 in 0..=500;
+    standing_margin = 0 in 0..=500;
     /// Deficit below alpha that ends a shallow search, for each ply, in percent of a tempo
-    futility_margin = 185 in 0..=1000;
+    futility_margin = 184 in 0..=1000;
     /// Half the width of the first window at the root, in percent of a tempo
-    aspiration = 38 in 5..=1000;
+    aspiration = 29 in 5..=1000;
     /// Doublings of a killer's priority, in hundredths
-    killer_boost = 70 in 0..=400;
+    killer_boost = 50 in 0..=400;
     /// Most doublings or halvings of a priority by history, in hundredths
-    history_boost = 90 in 0..=400;
+    history_boost = 118 in 0..=400;
     /// Step of a history entry towards its limit for each ply of depth, in thousandths
     history_rate = 40 in 1..=200;
 
@@ -136,15 +136,15 @@ tunables! {
     /// The part of a move's time that may go to finding out who is playing, in percent
     belief_time = 25 in 1..=50;
     /// No iteration starts after this part of a move's share of time, in percent
-    soft_time = 65 in 20..=150;
+    soft_time = 77 in 20..=150;
     /// The search stops at this part of a move's share of time, in percent
-    hard_time = 250 in 100..=500;
+    hard_time = 295 in 100..=500;
     /// More soft time after the best move has just changed, in percent
-    unsettled_time = 60 in 0..=200;
+    unsettled_time = 99 in 0..=200;
     /// The part of the game's time that is set aside for the endgame, in percent
     endgame_time = 4 in 1..=50;
     /// The same on boards up to 8×8, where the endgame is most of the game
-    endgame_time_small = 25 in 1..=60;
+    endgame_time_small = 24 in 1..=60;
     /// The part of the time left that a search before the solver may take at most, in percent
     hint_time = 15 in 1..=50;
     /// The part of the time left that search and solver together may take, in percent
