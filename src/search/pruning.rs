@@ -25,7 +25,7 @@ impl Pruning {
         self.tunables.pruning == 1
     }
 
-    /// Whether the position is so far outside the window that a shallow search would stay there.
+    /// Whether the position is outside the window by enough that a shallow search would stay there.
     pub fn is_decided(&self, node: Node, standing: Score) -> bool {
         let Node {
             depth, alpha, beta, ..
