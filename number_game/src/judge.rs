@@ -2,9 +2,9 @@
 
 use std::io::{self, BufWriter, Read, Write};
 
-use crate::ascending::{OutOfMemory, wins};
 use crate::mask::Mask;
 use crate::position::{LARGEST_ALLOWED, Position, PositionError};
+use crate::solver::Solver;
 use crate::table::Table;
 use crate::words::{CUT_OFF, Words};
 use crate::{LEAST_MOVE, Number};
@@ -42,8 +42,8 @@ enum Cause {
     EarlyZero { found: usize, count: usize },
     #[error(transparent)]
     Position(#[from] PositionError),
-    #[error(transparent)]
-    Memory(#[from] OutOfMemory),
+    #[error("out of memory")]
+    Memory,
 }
 
 /// Answers the cases of `input`, in the format of POJ 1143, up to a count of 0 or the end.
@@ -78,9 +78,15 @@ fn answer_each(words: &mut Words<impl Read>, output: &mut impl Write) -> Result<
 }
 
 fn solve(lost: &mut Table<1>, position: Mask<1>) -> Result<Vec<Number>, Cause> {
+    let mut solver = Solver {
+        lost,
+        claims: None,
+        keep_going: &mut || true,
+    };
     let mut moves = Vec::new();
     for candidate in position.moves() {
-        if wins(lost, position, candidate, |_| {})? {
+        let reply = solver.refute(position, candidate);
+        if reply.map_err(|_| Cause::Memory)?.is_none() {
             moves.push(candidate);
         }
     }

@@ -4,15 +4,14 @@
 //! multiples of those named, and *open* until then. Whoever cannot move loses.
 //!
 //! ```
-//! use number_game::Position;
+//! use number_game::{Position, Settings};
 //!
 //! let position = Position::from_named(&[10, 11])?;
-//! let moves: Result<Vec<_>, _> = position.winning_moves(64 << 20, |_progress| {}).collect();
-//! assert_eq!(moves?, [24, 28, 47]);
+//! let standing = position.solve(Settings::default(), |_so_far| true);
+//! assert_eq!(standing.winning, [24, 28, 47]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod ascending;
 mod claims;
 mod judge;
 mod mask;
@@ -24,7 +23,6 @@ mod table;
 mod team;
 mod words;
 
-pub use ascending::{OutOfMemory, Progress};
 pub use judge::{JudgeError, answer_cases};
 pub use position::{Position, PositionError};
 pub use team::{Settings, Standing};

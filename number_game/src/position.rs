@@ -1,6 +1,5 @@
 //! Positions of either game, checked as they are made.
 
-use crate::ascending::{self, OutOfMemory, Progress};
 use crate::mask::Mask;
 use crate::team::{self, Settings, Standing};
 use crate::{LEAST_MOVE, Number};
@@ -43,8 +42,6 @@ pub enum PositionError {
     #[error("no game can reach this position: {sum} is allowed, though it is {0} + {1}, a sum of forbidden numbers", sum = .0 + .1)]
     Unreachable(Number, Number),
 }
-
-type Moves<'a> = Box<dyn Iterator<Item = Result<Number, OutOfMemory>> + 'a>;
 
 /// Evaluates `$body` with the narrowest mask that fits, which saves both time and memory.
 macro_rules! in_fewest_words {
@@ -109,20 +106,6 @@ impl Position {
             }
         }
         Ok(Self(closed))
-    }
-
-    /// The winning moves, ascending. Each is searched for only when it is asked for.
-    ///
-    /// The table of lost positions stays within `memory_limit` bytes; if that is too little,
-    /// the last item is an error. A long search calls `report` as it goes.
-    pub fn winning_moves<'a, Report: FnMut(Progress) + 'a>(
-        &self,
-        memory_limit: usize,
-        report: Report,
-    ) -> impl Iterator<Item = Result<Number, OutOfMemory>> + use<'a, Report> {
-        in_fewest_words!(self.0, |mask| {
-            Box::new(ascending::winning_moves(mask, memory_limit, report)) as Moves<'a>
-        })
     }
 
     /// Settles the moves on several threads. The winning moves do not depend on how many.

@@ -92,8 +92,8 @@ pub struct Solver<'a, const WORDS: usize> {
     pub lost: &'a mut Table<WORDS>,
     /// Absent if no other thread shares the table.
     pub claims: Option<&'a Claims>,
-    /// Asked after each lost position, with their number.
-    pub keep_going: &'a mut dyn FnMut(usize) -> bool,
+    /// Asked after each lost position.
+    pub keep_going: &'a mut dyn FnMut() -> bool,
 }
 
 impl<const WORDS: usize> Solver<'_, WORDS> {
@@ -173,12 +173,9 @@ impl<const WORDS: usize> Solver<'_, WORDS> {
                 }
             }
         }
-        let count = self
-            .lost
+        self.lost
             .insert(node.position)
             .map_err(|Full| Halt::OutOfMemory)?;
-        (self.keep_going)(count)
-            .then_some(None)
-            .ok_or(Halt::Stopped)
+        (self.keep_going)().then_some(None).ok_or(Halt::Stopped)
     }
 }

@@ -80,8 +80,7 @@ impl<const WORDS: usize> Table<WORDS> {
         }
     }
 
-    /// Adds `position`, and says how many there are.
-    pub fn insert<const N: usize>(&mut self, position: Mask<N>) -> Result<usize, Full> {
+    pub fn insert<const N: usize>(&mut self, position: Mask<N>) -> Result<(), Full> {
         let Latest { sets, counts } = &mut *self.latest.lock().expect("no writer panics");
         let spare = self
             .byte_limit
@@ -96,7 +95,7 @@ impl<const WORDS: usize> Table<WORDS> {
         {
             self.sets = sets.clone();
         }
-        Ok(counts.iter().sum())
+        Ok(())
     }
 }
 

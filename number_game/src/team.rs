@@ -97,7 +97,7 @@ impl<const WORDS: usize> Team<WORDS> {
             let mut solver = Solver {
                 lost: &mut lost,
                 claims: self.claims.as_ref(),
-                keep_going: &mut |_| is_open.load(Relaxed),
+                keep_going: &mut || is_open.load(Relaxed),
             };
             let found = solver.refute(self.position, *named);
             is_open.store(false, Relaxed);

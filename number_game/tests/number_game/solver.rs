@@ -7,11 +7,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const AMPLE_MEMORY: usize = 1 << 28;
-
 fn solve(position: &Position) -> Vec<Number> {
-    let moves = position.winning_moves(AMPLE_MEMORY, |_| {});
-    moves.map(Result::unwrap).collect()
+    let standing = position.solve(on_threads(1), |_| true);
+    assert_eq!(standing.open, []);
+    standing.winning
 }
 
 fn on_threads(count: usize) -> Settings {
@@ -20,7 +19,7 @@ fn on_threads(count: usize) -> Settings {
     settings
 }
 
-/// The winning moves, which must be the same on the caller's thread and on three others.
+/// The winning moves, which must be the same on one thread and on three.
 fn sylver(named: &[Number]) -> Vec<Number> {
     let position = Position::from_named(named).unwrap();
     let standing = position.solve(on_threads(3), |_| true);
@@ -157,20 +156,26 @@ fn exactly_the_reachable_positions_are_accepted() {
 }
 
 #[test]
-fn running_out_of_memory_ends_the_moves() {
+fn running_out_of_memory_leaves_moves_open() {
     let position = Position::from_named(&[10, 11]).unwrap();
-    let found: Vec<_> = position.winning_moves(256, |_| {}).collect();
-    assert!(matches!(found[..], [Err(_)]), "{found:?}");
+    let mut settings = on_threads(1);
+    settings.memory_limit = 256;
+    let standing = position.solve(settings, |_| true);
+    assert!(
+        standing.is_out_of_memory && standing.open.contains(&47),
+        "{standing:?}"
+    );
 }
 
 #[test]
 fn a_long_search_reports_progress() {
     let mut counts = Vec::new();
     let position = Position::from_named(&[12, 19]).unwrap();
-    let moves = position.winning_moves(AMPLE_MEMORY, |progress| {
-        counts.push(progress.lost_positions)
+    let standing = position.solve(on_threads(1), |so_far| {
+        counts.push(so_far.lost_positions);
+        true
     });
-    assert_eq!(moves.map(Result::unwrap).collect::<Vec<_>>(), [61]);
+    assert_eq!(standing.winning, [61]);
     assert!(counts.len() > 1 && counts.is_sorted(), "{counts:?}");
 }
 
