@@ -36,6 +36,8 @@ mod memory;
 mod opponent;
 mod options;
 mod plan;
+#[cfg(feature = "positions")]
+mod positions;
 #[cfg_attr(
     not(feature = "cli"),
     allow(dead_code, reason = "a bundle's `main` calls it")
@@ -56,6 +58,8 @@ pub use engine::{Analysis, Line};
 pub use game::{BoardSize, Cell, Colour, IllegalMove, NotationError, Position};
 pub use intuition::Intuition;
 pub use options::{Assumption, Options, Server, Ties};
+#[cfg(feature = "positions")]
+pub use positions::{read_positions, Positions, ReadError};
 pub use tunables::TunableError;
 
 /// What the project's own crates share with the engine. None of it is a stable interface.

@@ -7,7 +7,7 @@ use std::path::Path;
 const LAYERS: &[&[&str]] = &[
     &["cli", "training"],
     &["lib"],
-    &["protocol", "bench"],
+    &["positions", "protocol", "bench"],
     &["bot", "analyser", "intuition"],
     &["engine"],
     &["search"],

@@ -113,6 +113,8 @@ fn positions_read_the_same_however_they_are_typed_or_saved() {
         let analysis = last_object(&output(&["analyse", "--json", "--depth", "1"], &bytes));
         assert_eq!(analysis["position"], SMALL);
     }
+    let table = format!("id,position\n#2,{SMALL}\n#N/A,{SMALL}\n");
+    assert_eq!(output(&["solve", "--moves"], table), SMALL_ANSWER.repeat(2));
     let three = format!("{rows}\n\n{SMALL}\n{rows}");
     assert_eq!(output(&["solve", "--moves"], three), SMALL_ANSWER.repeat(3));
 }
@@ -154,9 +156,10 @@ fn bad_input_is_refused_with_its_line_and_cause() {
             "line 17: a board has at most 16 rows",
         ),
         (
-            "..\n..\n../..".into(),
-            "line 3: a blank line must end the board",
+            "XOX/OX/OOX\nBW/..".into(),
+            "line 1: row 0 has the character 'X'",
         ),
+        ("BW \nWB \n   \n".into(), "line 1: spaces may be cells"),
         (".".repeat(70_000), "line 1: longer than"),
     ];
     for (input, cause) in cases {
@@ -344,4 +347,13 @@ fn a_closed_pipe_ends_an_analysis_quietly() {
     drop(lines);
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn what_analyse_prints_reads_back_as_its_positions() {
+    let typed = format!("{SMALL}\nWWBB/WBWW/BWBB/BWWB\n{}", empty_board(16));
+    let printed = output(&["analyse", "--lines", "2", "--nodes", "20"], &typed);
+    let positions = pseudotonga::read_positions(&printed).unwrap();
+    let read = positions.iter().map(ToString::to_string);
+    assert!(read.eq(typed.lines()), "{printed}");
 }

@@ -12,7 +12,7 @@ use serde_json::json;
 use signal_hook::consts::SIGINT;
 
 use super::engine_args::EngineArgs;
-use super::positions::Positions;
+use super::input;
 use super::solve::listed;
 use super::threads::ThreadsArg;
 use crate::game::{Cell, Colour, Position};
@@ -53,7 +53,7 @@ impl AnalyseArgs {
     pub fn run(&self) -> Result<()> {
         let options = self.engine.options()?;
         let mut positions = Vec::new();
-        for entry in Positions::of_argument(self.position.as_deref())? {
+        for entry in input::positions(self.position.as_deref())? {
             positions.try_reserve(1)?;
             positions.push(entry?.1);
         }
@@ -125,7 +125,7 @@ impl AnalyseArgs {
 }
 
 /// Writes the board with its coordinates, and the head of the table.
-pub fn draw(position: &Position, out: &mut impl Write) -> io::Result<()> {
+fn draw(position: &Position, out: &mut impl Write) -> io::Result<()> {
     let columns: String = (0..position.size().side())
         .map(|col| format!("{col:3}"))
         .collect();

@@ -3,8 +3,8 @@
 mod analyse;
 mod bot_args;
 mod engine_args;
+mod input;
 mod network_args;
-mod positions;
 mod solve;
 mod stored;
 mod threads;
@@ -23,8 +23,6 @@ use crate::simd::Instructions;
 use crate::{bench, memory, protocol};
 #[doc(hidden)]
 pub use bot_args::BotArgs;
-#[doc(hidden)]
-pub use positions::Positions;
 
 /// A bot for PseudoTonga. Without a command it plays one game on standard input and output.
 #[derive(Parser)]

@@ -8,7 +8,7 @@ use anyhow::{ensure, Result};
 use clap::{value_parser, Args};
 use indicatif::{HumanCount, ProgressBar};
 
-use super::positions::Positions;
+use super::input;
 use super::threads::ThreadsArg;
 use crate::endgame::{Progress, Solver, MAX_EMPTY};
 use crate::game::{Cell, Position};
@@ -38,7 +38,7 @@ impl SolveArgs {
     pub fn run(&self) -> Result<()> {
         let mut solver = Solver::new((self.hash_mb as usize).saturating_mul(1 << 20));
         solver.set_threads(self.threads.count());
-        for entry in Positions::of_argument(self.position.as_deref())? {
+        for entry in input::positions(self.position.as_deref())? {
             let (line, position) = entry?;
             let empty = position.empty_count();
             ensure!(

@@ -1,11 +1,11 @@
 //! The positions that the games of a match start from.
 
 use std::collections::BTreeMap;
+use std::io::BufRead;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use pseudotonga::Position;
-use pseudotonga::cli::Positions;
+use pseudotonga::{Position, Positions};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::MAX_SEEDS;
@@ -32,10 +32,12 @@ pub enum OpeningBook {
 
 impl OpeningBook {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::of(Positions::open(path)?).with_context(|| path.display().to_string())
+        let text =
+            files::open_text(path).with_context(|| format!("cannot open {}", path.display()))?;
+        Self::of(Positions::new(text)).with_context(|| path.display().to_string())
     }
 
-    fn of(entries: Positions) -> Result<Self> {
+    fn of(entries: Positions<impl BufRead>) -> Result<Self> {
         let mut positions = BTreeMap::<_, Vec<_>>::new();
         for entry in entries {
             let (line, position) = entry?;

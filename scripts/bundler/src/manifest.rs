@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-/// The one default feature that a bundle does without.
+/// A bundle does without this default feature, and those that it turns on.
 const COMMAND_LINE_FEATURE: &str = "cli";
 
 pub struct Manifest {
@@ -93,11 +93,11 @@ fn features(declared: &BTreeMap<String, Vec<String>>) -> BTreeSet<String> {
     let (mut on, mut pending) = (BTreeSet::new(), vec!["default"]);
     while let Some(name) = pending.pop() {
         if let Some(implied) = declared.get(name)
+            && name != COMMAND_LINE_FEATURE
             && on.insert(name.to_owned())
         {
             pending.extend(implied.iter().map(String::as_str));
         }
     }
-    on.remove(COMMAND_LINE_FEATURE);
     on
 }

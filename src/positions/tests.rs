@@ -1,12 +1,25 @@
 //! Every accepted form reads back, and what is ambiguous is refused.
 
 use super::*;
-use crate::cli::analyse::draw;
 use crate::random::SplitMix;
 
-fn read(bytes: impl Into<Vec<u8>>) -> Result<Vec<Position>> {
-    let entries = Positions::new(io::Cursor::new(bytes.into()));
-    entries.map(|entry| Ok(entry?.1)).collect()
+const ANALYSED: &str = "    0  1  2
+ 0  B  W  .
+ 1  W  B  .
+ 2  .  .  .
+
+Points: Black 2, White 2. Black is to move.
+
+depth  margin             nodes       ms  line
+    1      +4                 4        0  1,2
+           -5                             2,2
+
+Best:
+    5      +5 exact           9        1  1,2 2,2 0,2
+";
+
+fn read(text: &str) -> Result<Vec<Position>, String> {
+    read_positions(text).map_err(|error| error.to_string())
 }
 
 fn pick<T: Copy>(random: &mut SplitMix, choices: &[T]) -> T {
@@ -56,7 +69,16 @@ fn as_table(positions: &[Position], random: &mut SplitMix) -> String {
         let notation = position.to_string().replace('/', row_break);
         let other = pick(
             random,
-            &["7", "-1.5", "", "\"0,3; 0,4\"", "\"two\nlines\"", "n/a"],
+            &[
+                "7",
+                "#2",
+                "#N/A",
+                "-1.5",
+                "",
+                "\"0,3; 0,4\"",
+                "\"two\nlines\"",
+                "n/a",
+            ],
         );
         text += &row(&format!("{quote}{notation}{quote}"), other);
         text += &row("", "").repeat(random.below(4));
@@ -64,27 +86,19 @@ fn as_table(positions: &[Position], random: &mut SplitMix) -> String {
     text
 }
 
-fn as_analysed(position: &Position) -> String {
-    let mut drawn = Vec::new();
-    draw(position, &mut drawn).unwrap();
-    String::from_utf8(drawn).unwrap()
-}
-
-fn saved(text: &str, random: &mut SplitMix) -> Vec<u8> {
+fn saved(text: &str, random: &mut SplitMix) -> String {
     let text = text.replace('\n', pick(random, &["\n", "\r\n", "\r"]));
-    let marked = format!("\u{feff}{text}");
-    match random.below(4) {
-        0 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        1 => marked.into(),
-        2 => text.replace('B', "b").replace("black", "Black").into(),
-        _ => text.into(),
+    match random.below(3) {
+        0 => format!("\u{feff}{text}"),
+        1 => text.to_lowercase(),
+        _ => text,
     }
 }
 
 #[test]
 fn any_position_in_any_accepted_form_reads_back_equal() {
     let random = &mut SplitMix::new(15);
-    for _ in 0..600 {
+    for _ in 0..3000 {
         let positions: Vec<_> = (0..=random.below(3))
             .map(|_| {
                 let side = 2 + random.below(15);
@@ -97,14 +111,12 @@ fn any_position_in_any_accepted_form_reads_back_equal() {
             as_table(&positions, random)
         } else {
             let written = positions.iter().map(|position| match random.below(5) {
-                0 => as_analysed(position),
-                1 => format!("{position} # a 5\" board\n"),
+                0 => format!("{position} # a 5\" board\n"),
                 _ => as_board(position, random),
             });
             written.collect::<Vec<_>>().join("\n")
         };
-        let found = read(saved(&text, random)).map_err(|error| format!("{error:#}"));
-        assert_eq!(found, Ok(positions), "{text}");
+        assert_eq!(read(&saved(&text, random)), Ok(positions), "{text}");
     }
 }
 
@@ -116,6 +128,26 @@ fn spreadsheets_and_editors_do_not_change_a_board() {
         ("B,W,.\nW,B,\n,,\n", 1),
         (",,,\n,B,W,.\n,W,B,.\n,.,.,.\n,,,\n", 1),
         ("B;W;.\nW;B;.\n.;.;.\n;;\nB;W;.\nW;B;.\n.;.;.", 2),
+        ("BW. \n WB.\n...  \n   \n", 1),
+        (
+            "# one\nBW.\nWB. # two\n...\n#three\nBW.\nWB.\n...\nBW./WB./...",
+            3,
+        ),
+        (
+            "id,position\n#2,BW./WB./...\n#N/A,BW./WB./...\ngame # 4,BW./WB./...",
+            3,
+        ),
+        ("#2\tBW./WB./...\n7\t#REF!\tBW./WB./... # a, b", 2),
+        (
+            "BW./WB./... #one\n#B./..\n#B./..\t4\n# 2,B./..\n## a, b\n#",
+            1,
+        ),
+        (
+            "Black/White books of 12/26/2026\n-----\nB/W;win/loss;Position\nB;n/a;BW./WB./...",
+            1,
+        ),
+        ("position\nBW./WB./...\nposition\nBW./WB./...", 2),
+        (&ANALYSED.repeat(2), 2),
         ("B,W,./W,B,./.,.,.", 1),
         ("“BW./WB./…”", 1),
         (
@@ -123,8 +155,8 @@ fn spreadsheets_and_editors_do_not_change_a_board() {
             2,
         ),
         ("BW./WB./...\tB./..", 1),
-        (&as_analysed(&expected).replace('\n', "\n    "), 1),
-        (&as_analysed(&expected).replace(' ', "\u{a0}"), 1),
+        (&ANALYSED.replace('\n', "\n    "), 1),
+        (&ANALYSED.replace(' ', "\u{a0}"), 1),
     ] {
         assert_eq!(read(text).unwrap(), vec![expected; count], "{text}");
     }
@@ -162,10 +194,26 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
             "line 1: row 0 has the character 'X'",
         ),
         ("XOX/OXO/XOX\nB./..", "line 1: row 0 has the character 'X'"),
+        ("XOX/OX/OOX\nBW/..", "line 1: row 0 has the character 'X'"),
+        ("010/201/000\nBW/..", "line 1: row 0 has the character '0'"),
+        (
+            "X-O\n-X-\nO--\n\nBW/..",
+            "line 1: row 0 has the character 'X'",
+        ),
+        ("first-opening B./..\nBW/..", "line 1: only a tab"),
+        ("BW/..\n#2 B./..", "line 2: row 0 has the character '#'"),
+        ("BW/..\n#N/A\nB./..", "line 2: no position"),
+        ("1,BW/..\n#2,lost", "line 2: no position"),
+        ("1,lost\n2,B./..", "line 1: no position"),
+        ("1,,\n2,,\n3,B./..,", "line 1: blank rows may be"),
+        ("name,position\nfirst,\nsecond,B./..", "line 2: no position"),
+        ("BW \nWB \n   \n", "line 1: spaces may be cells"),
+        ("   \n BW\n WB", "line 2: spaces may be cells"),
+        ("B W\n\nW B", "line 1: spaces may be cells"),
         ("1,B./..\n2,lost", "line 2: no position"),
         ("\nposition\n", "line 2: no position"),
     ] {
-        let error = format!("{:#}", read(text).unwrap_err());
+        let error = read(text).unwrap_err();
         assert!(error.starts_with(cause), "{text}: {error}");
     }
 }
