@@ -5,19 +5,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::{Allowance, Analysis, Budget, Engine, PlanBudget};
+use crate::engine::{Analysis, Bound, Engine, Limit};
 use crate::eval::Style;
 use crate::game::Position;
 use crate::opponent::{usual_style, Belief};
 use crate::options::{Assumption, Options};
 use crate::search::Request;
 use crate::time::Instant;
-use crate::tunables::Tunables;
 
 /// When an analysis ends, and how many moves it covers. The default is one move and no limit.
 #[derive(Clone, Debug)]
 pub struct Limits {
-    total: Allowance,
+    total: Bound,
     depth: Option<u8>,
     lines: usize,
     stop: Option<Arc<AtomicBool>>,
@@ -26,7 +25,7 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            total: Allowance::UNLIMITED,
+            total: Bound::NONE,
             depth: None,
             lines: 1,
             stop: None,
@@ -38,7 +37,7 @@ impl Limits {
     /// Ends after `time`.
     pub fn time(self, time: Duration) -> Self {
         Self {
-            total: Allowance { time, ..self.total },
+            total: Bound { time, ..self.total },
             ..self
         }
     }
@@ -46,7 +45,7 @@ impl Limits {
     /// Ends after about that many `nodes`, as [`Analysis::nodes`] counts them.
     pub fn nodes(self, nodes: u64) -> Self {
         Self {
-            total: Allowance {
+            total: Bound {
                 nodes,
                 ..self.total
             },
@@ -85,7 +84,6 @@ pub struct Analyser {
     opponent: Style,
     /// What is assumed of a server, if the opponent is one.
     belief: Option<Belief>,
-    tunables: Tunables,
 }
 
 impl fmt::Debug for Analyser {
@@ -103,7 +101,6 @@ impl Analyser {
             opponent: usual_style(options.assume),
             belief: matches!(options.assume, Assumption::Server { .. })
                 .then(|| Belief::new(options)),
-            tunables: options.tunables.clone(),
         }
     }
 
@@ -136,26 +133,15 @@ impl Analyser {
                 start.elapsed()
             }
         };
-        // An analysis is proved where it can be, whoever the opponent is.
-        let budget = Budget::fixed(
-            limits.total,
-            limits.depth,
-            position,
-            Style::Strong,
-            &self.tunables,
-        );
+        let limit = Limit::Fixed {
+            total: limits.total,
+            depth: limits.depth,
+        };
         let request = Request {
             lines: limits.lines,
-            opponent: self.opponent,
-            ..Request::new(*position)
+            ..Request::against(self.opponent, *position)
         };
-        // A plan has no depth that could be limited.
-        let belief = self.belief.as_mut().filter(|_| limits.depth.is_none());
-        let forecast = belief.and_then(|belief| {
-            let budget = PlanBudget::fixed(limits.total, belief.node_time(position));
-            belief.forecast().map(|forecast| (forecast, budget))
-        });
-        self.engine
-            .choose(request, budget, forecast, &elapsed, Some(&mut on_depth))
+        let forecast = self.belief.as_mut().and_then(Belief::forecast);
+        (self.engine).analyse(request, forecast, &limit, &elapsed, &mut on_depth)
     }
 }

@@ -133,3 +133,26 @@ fn evaluations_a_second(options: &Options) -> io::Result<f64> {
     }
     Ok(f64::from(count) / start.elapsed().as_secs_f64())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A change to play changes this count, and needs a paired match. A refactoring must leave it.
+    const SIGNATURE: u64 = 2403;
+
+    #[test]
+    fn the_signature_holds_with_any_instructions() {
+        let [portable, avx2, native] = [0, 1, 2].map(|instructions| {
+            let (mut options, mut output) = (Options::default(), Vec::new());
+            options.tunables.instructions = instructions;
+            run(&options, &mut output).unwrap();
+            let text = String::from_utf8(output).unwrap();
+            let mut lines = Vec::from_iter(text.lines().skip(1).map(String::from));
+            let total = lines.pop().unwrap();
+            assert!(total.starts_with(&format!("{SIGNATURE} nodes ")), "{total}");
+            lines
+        });
+        assert_eq!([&avx2, &native], [&portable; 2]);
+    }
+}

@@ -44,6 +44,7 @@ mod positions;
 )]
 mod protocol;
 mod random;
+mod ranking;
 mod search;
 mod simd;
 mod time;

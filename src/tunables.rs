@@ -173,16 +173,6 @@ tunables! {
     judge_bonus = 80 in -100..=200;
 }
 
-/// Other names that are accepted, each with the tunable that it stands for.
-pub const ALIASES: [(&str, &str); 3] = [
-    ("cold_reduction", "gap_reduction"),
-    ("cold_limit", "gap_limit"),
-    ("cold_limit_per_ply", "gap_limit_per_ply"),
-];
-
-/// Names that are accepted, and have no effect.
-pub const RETIRED: [&str; 1] = ["trap"];
-
 /// Why a tunable could not be set.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -217,11 +207,6 @@ impl std::error::Error for TunableError {}
 impl Tunables {
     /// Changes one value.
     pub fn set(&mut self, name: &str, value: i32) -> Result<(), TunableError> {
-        if RETIRED.contains(&name) {
-            return Ok(());
-        }
-        let alias = ALIASES.iter().find(|alias| alias.0 == name);
-        let name = alias.map_or(name, |alias| alias.1);
         let found = TUNABLES.iter().find(|tunable| tunable.name == name);
         let &Tunable {
             name,
@@ -251,10 +236,6 @@ mod tests {
             assert!(tunables.set(tunable.name, tunable.max + 1).is_err());
         }
         assert_eq!(tunables, Tunables::default());
-        assert_eq!(
-            (tunables.set("cold_limit", 77), tunables.gap_limit),
-            (Ok(()), 77)
-        );
         assert_eq!(
             tunables.set("nope", 1),
             Err(TunableError::Unknown("nope".into()))

@@ -17,8 +17,8 @@ const LAYERS: &[&[&str]] = &[
     &["eval"],
     &["game"],
     &["simd"],
-    &["memory", "options", "random", "time"],
-    &["tunables"],
+    &["memory", "options", "ranking", "time"],
+    &["random", "tunables"],
 ];
 
 fn layer(name: &str) -> usize {

@@ -1,7 +1,8 @@
 //! Whole games against the servers, through the library.
 
+use pseudotonga::internal::{Replica, SplitMix};
+use pseudotonga::Server;
 use pseudotonga::{Analyser, BoardSize, Bot, Cell, Colour, Limits, Options, Position, Ties};
-use shallow::Player;
 
 /// One game's margin strays by about 0.1, and so the difference of two means by about 0.015.
 const GAMES: u64 = 96;
@@ -12,16 +13,11 @@ fn options(assume: &str, nodes: u64) -> Options {
     options
 }
 
-fn answer(server: &Player, position: &Position, seed: u64) -> Cell {
-    let mut rows = [[0; 16]; 2];
-    for cell in position.size().cells() {
-        if let Some(colour) = position.stone(cell) {
-            rows[usize::from(colour != position.to_move())][cell.row()] |= 1 << cell.col();
-        }
-    }
-    let seed = seed << 8 | position.empty_count() as u64;
-    let (row, col) = server.choose(position.size().side(), &rows[0], &rows[1], seed);
-    Cell::new(row, col).unwrap()
+type Player = (Replica, Ties);
+
+fn answer((replica, ties): &Player, position: &Position, seed: u64) -> Cell {
+    let mut random = SplitMix::stream(seed, position.empty_count() as u64);
+    replica.play(position, *ties, &mut |bound| random.below(bound))
 }
 
 /// The bot's normalised margin as Black on 6×6.
@@ -53,7 +49,7 @@ fn mean_margin(options: &Options, server: &Player) -> f64 {
 fn planning_beats_searching_whether_the_bot_is_told_the_truth_nothing_or_a_falsehood() {
     let mut searcher = options("auto", 300);
     searcher.set("planner", 0).unwrap();
-    let server = Player::liberties();
+    let server = (Replica::of_server(Server::Liberties), Ties::Random);
     let searched = mean_margin(&searcher, &server);
     for assume in ["liberties", "auto", "squares:last"] {
         let planned = mean_margin(&options(assume, 300), &server);
@@ -67,7 +63,7 @@ fn planning_beats_searching_whether_the_bot_is_told_the_truth_nothing_or_a_false
 #[test]
 fn an_analysis_shows_games_that_the_server_would_play_and_only_improves() {
     let start: Position = "....../..B.../...W../....../....../......".parse().unwrap();
-    let server = Player::contacts().with_ties(Ties::Last);
+    let server = (Replica::of_server(Server::Contacts), Ties::Last);
     let mut margins = Vec::new();
     let analysis = Analyser::new(&options("contacts:last", 1)).analyse(
         &start,

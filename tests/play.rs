@@ -74,7 +74,7 @@ fn the_log_has_the_drawn_seed_the_belief_and_the_thought() {
     let output = run(&["--depth", "2", "--seed", "random"], "6 -1 -1");
     let log = String::from_utf8(output.stderr).unwrap();
     let words: Vec<_> = log.split_whitespace().collect();
-    let ["info", "seed", seed, "info", "belief", "liberties:random", _, "info", "depth", "2", "margin", _, "nodes", _, "time", _, "opponent", "strong", "pv", first, _] =
+    let ["info", "seed", seed, "info", "belief", "liberties:random", _, "info", "depth", "2", "margin", _, "nodes", _, "time", _, "opponent", "shallow", "pv", first, _] =
         words[..]
     else {
         panic!("{log}");
@@ -110,16 +110,6 @@ fn a_fault_gets_one_line_and_status_2() {
             (&b""[..], message.as_bytes())
         );
     }
-}
-
-#[test]
-fn a_retired_tunable_is_accepted_with_a_warning() {
-    let output = run(&["--depth", "1", "--set", "trap=0"], "6 -1 -1");
-    let log = String::from_utf8(output.stderr).unwrap();
-    assert!(
-        output.status.success() && log.starts_with("warning: the tunable `trap` is retired"),
-        "{log}"
-    );
 }
 
 #[test]

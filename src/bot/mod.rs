@@ -3,13 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::engine::{Allowance, Analysis, Budget, Clock, Engine, PlanBudget, Stopwatch};
-use crate::eval::Style;
+use crate::engine::{Analysis, Engine, Limit, Stopwatch};
 use crate::game::{BoardSize, Cell, Position};
 use crate::memory;
-use crate::opponent::{Belief, Forecast};
+use crate::opponent::Belief;
 use crate::options::Options;
-use crate::search::Request;
 use crate::time::Instant;
 
 /// In place of the opponent's move, this tells the bot to start.
@@ -89,12 +87,9 @@ pub trait Player {
 
 /// The player of one game. Moves are `(row, col)`, counted from 0.
 pub struct Bot {
-    options: Options,
-    clock: Clock,
+    limit: Limit,
     engine: Engine,
     belief: Belief,
-    /// The opponent's last move and the position before it, until the belief has taken them in.
-    unweighed: Option<(Position, Cell)>,
     position: Position,
 }
 
@@ -141,11 +136,9 @@ impl Bot {
     pub(crate) fn new(options: &Options, size: BoardSize) -> Result<Self, Error> {
         memory::check().map_err(|_| Error::Memory(memory::RESERVE_MB))?;
         Ok(Self {
-            options: options.clone(),
-            clock: Clock::new(options.time),
+            limit: Limit::of(options),
             engine: Engine::new(options),
             belief: Belief::new(options),
-            unweighed: None,
             position: Position::new(size),
         })
     }
@@ -157,72 +150,16 @@ impl Bot {
     }
 
     fn answer_by(&mut self, elapsed: Stopwatch) -> Cell {
-        let plan_budget = self.plan_budget();
-        let nodes = self.weigh_last_move(plan_budget, elapsed);
-        let opponent = self.belief.style();
-        let request = Request {
-            opponent,
-            ..Request::new(self.position)
-        };
-        // A plan has no depth that could be limited.
-        let forecast = self
-            .belief
-            .forecast()
-            .filter(|_| self.options.depth.is_none());
-        let style = forecast.as_ref().map_or(opponent, Forecast::style);
-        let forecast = forecast.map(|forecast| (forecast, plan_budget));
-        let mut analysis =
-            self.engine
-                .choose(request, self.budget(opponent), forecast, elapsed, None);
-        analysis.nodes += nodes;
+        let analysis = (self.engine).choose(self.position, &mut self.belief, &self.limit, elapsed);
         let cell = analysis.lines[0].moves[0];
         self.position = self.position.after(cell);
         log::info!("belief {}", self.belief);
-        log::info!("{}", LogLine(&analysis, elapsed(), style));
+        log::info!("{}", LogLine(&analysis, elapsed(), &self.belief));
         // The account is closed here, as the flush of the answer can hand the core to the opponent.
-        self.clock.charge(elapsed());
+        if let Limit::Clock(clock) = &mut self.limit {
+            clock.charge(elapsed());
+        }
         cell
-    }
-
-    /// Updates the belief if there is time to, and returns the nodes that this took.
-    fn weigh_last_move(&mut self, budget: PlanBudget, elapsed: Stopwatch) -> u64 {
-        let (allowance, mut nodes) = (budget.for_belief(&self.options.tunables), 0);
-        if let Some((before, cell)) = self.unweighed.take() {
-            self.belief.observe(&before, cell, &mut || {
-                let is_allowed = allowance.permits(nodes, elapsed());
-                nodes += u64::from(is_allowed);
-                is_allowed
-            });
-        }
-        nodes
-    }
-
-    /// A move's limit, if the options set one in place of the clock.
-    fn fixed_allowance(&self) -> Option<Allowance> {
-        let Options { nodes, depth, .. } = self.options;
-        let allowance = Allowance {
-            nodes: nodes.unwrap_or(u64::MAX),
-            ..Allowance::UNLIMITED
-        };
-        (nodes.is_some() || depth.is_some()).then_some(allowance)
-    }
-
-    fn budget(&self, opponent: Style) -> Budget {
-        let (position, tunables) = (&self.position, &self.options.tunables);
-        match self.fixed_allowance() {
-            Some(total) => Budget::fixed(total, self.options.depth, position, opponent, tunables),
-            None => self.clock.budget(position, opponent, tunables),
-        }
-    }
-
-    fn plan_budget(&self) -> PlanBudget {
-        let node_time = self.belief.node_time(&self.position);
-        match self.fixed_allowance() {
-            Some(total) => PlanBudget::fixed(total, node_time),
-            None => self
-                .clock
-                .plan_budget(&self.position, node_time, &self.options.tunables),
-        }
     }
 }
 
@@ -237,12 +174,14 @@ impl Player for Bot {
     }
 
     fn hear(&mut self, cell: Cell) {
-        self.unweighed = Some((self.position, cell));
+        self.belief.note(self.position, cell);
         self.position = self.position.after(cell);
     }
 
     fn set_clock(&mut self, limit: Duration, used: Duration) {
-        self.clock.correct(limit, used);
+        if let Limit::Clock(clock) = &mut self.limit {
+            clock.correct(limit, used);
+        }
     }
 
     fn answer(&mut self) -> Cell {
@@ -259,18 +198,20 @@ impl fmt::Debug for Bot {
     }
 }
 
-/// What the bot thought of its move, as `docs/protocol.md` specifies.
-struct LogLine<'a>(&'a Analysis, Duration, Style);
+/// What the bot thought of its move, as `docs/bot.md` specifies.
+struct LogLine<'a>(&'a Analysis, Duration, &'a Belief);
 
 impl fmt::Display for LogLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (analysis, best) = (self.0, &self.0.lines[0]);
         write!(f, "depth {} margin {} ", analysis.depth, best.margin)?;
         write!(f, "nodes {} time {} ", analysis.nodes, self.1.as_millis())?;
-        match self.2 {
-            Style::Strong => write!(f, "opponent strong pv")?,
-            Style::Shallow(_) | Style::Server(_) => write!(f, "opponent shallow pv")?,
-        }
+        let opponent = if self.2.is_shallow() {
+            "shallow"
+        } else {
+            "strong"
+        };
+        write!(f, "opponent {opponent} pv")?;
         best.moves.iter().try_for_each(|cell| write!(f, " {cell}"))
     }
 }

@@ -17,7 +17,7 @@ fn fake_stopwatch(tick: Duration) -> impl Fn() -> Duration {
 #[test]
 fn a_game_by_a_fake_clock_takes_most_of_its_time_and_no_more() {
     const TICK: Duration = Duration::from_millis(5);
-    let mut bot = bot(&Options::for_tests(), 10);
+    let mut bot = bot(&Options::default(), 10);
     let mut used = Duration::ZERO;
     while bot.position.empty_count() > 0 {
         let stopwatch = fake_stopwatch(TICK);
@@ -33,7 +33,7 @@ fn a_planned_game_takes_most_of_its_time_and_no_more() {
     const TICK: Duration = Duration::from_millis(2);
     let server = Replica::of_server(Server::Liberties);
     for (assume, draws_ties) in [("auto", false), ("liberties:first", false), ("auto", true)] {
-        let mut options = Options::for_tests();
+        let mut options = Options::default();
         options.assume = assume.parse().unwrap();
         let (mut bot, mut used, mut random) = (bot(&options, 10), Duration::ZERO, SplitMix::new(1));
         while bot.position.empty_count() > 0 {
@@ -57,29 +57,20 @@ fn a_planned_game_takes_most_of_its_time_and_no_more() {
 }
 
 #[test]
-fn judging_the_opponent_keeps_to_the_clock_however_slow_the_machine() {
-    let mut bot = bot(&Options::for_tests(), 16);
+fn weighing_the_opponents_move_keeps_to_the_clock_however_slow_the_machine() {
+    let mut bot = bot(&Options::default(), 16);
     bot.position = SplitMix::new(1).position(16, 200);
     bot.hear(bot.position.empty().first());
-    let budget = bot.plan_budget();
-    let allowed = budget.for_belief(&bot.options.tunables).time;
-    assert_eq!(bot.weigh_last_move(budget, &fake_stopwatch(allowed)), 1);
-}
-
-#[test]
-fn no_time_goes_on_judging_when_a_move_cannot_afford_a_verdict() {
-    let mut bot = bot(&Options::for_tests(), 16);
-    bot.position = SplitMix::new(1).position(16, 200);
-    bot.hear(bot.position.empty().first());
-    bot.set_clock(Duration::from_millis(60), Duration::ZERO);
-    let budget = bot.plan_budget();
-    assert!(!budget.step.time.is_zero());
-    assert_eq!(bot.weigh_last_move(budget, &|| Duration::ZERO), 0);
+    let stopwatch = fake_stopwatch(Duration::from_secs(1));
+    let analysis = (bot.engine).choose(bot.position, &mut bot.belief, &bot.limit, &stopwatch);
+    // One node is weighed before the first second is gone, and the plan needs its first step.
+    assert!(analysis.nodes <= 10, "{}", analysis.nodes);
+    assert!(stopwatch() <= Duration::from_secs(6));
 }
 
 #[test]
 fn with_the_time_gone_it_answers_at_its_first_look_at_the_clock() {
-    let mut bot = bot(&Options::for_tests(), 16);
+    let mut bot = bot(&Options::default(), 16);
     bot.set_clock(Duration::from_secs(1), Duration::from_secs(2));
     while bot.position.empty_count() > 0 {
         let stopwatch = fake_stopwatch(Duration::from_millis(1));
@@ -91,7 +82,7 @@ fn with_the_time_gone_it_answers_at_its_first_look_at_the_clock() {
 
 #[test]
 fn a_wrong_assumption_is_refuted_however_few_the_nodes() {
-    let mut options = Options::for_tests();
+    let mut options = Options::default();
     (options.nodes, options.assume) = (Some(1), "liberties:last".parse().unwrap());
     let mut bot = bot(&options, 8);
     for _ in 0..12 {
@@ -108,43 +99,19 @@ fn a_given_position_is_no_contest_game_unless_it_is_the_first_move() {
         ("B.../..../..../....", true),
         ("B.../.W../..../....", false),
     ] {
-        let start = Bot::init_from(&Options::for_tests(), &position.parse().unwrap());
+        let start = Bot::init_from(&Options::default(), &position.parse().unwrap());
         assert_eq!(start.unwrap().0.belief.forecast().is_some(), plans);
     }
 }
 
 #[test]
 fn only_a_move_that_the_opponent_chose_is_evidence() {
-    let mut bot = bot(&Options::for_tests(), 6);
+    let mut bot = bot(&Options::default(), 6);
     bot.place(Cell::from_index(0));
-    assert_eq!(bot.unweighed, None);
-    let before = bot.position;
+    bot.place(Cell::from_index(1));
+    assert_eq!(bot.belief.weigh_last_move(&|_| true), 0);
     bot.hear(Cell::new(1, 2).unwrap());
-    assert_eq!(bot.unweighed, Cell::new(1, 2).map(|cell| (before, cell)));
-}
-
-#[test]
-fn on_a_small_board_a_shallow_opponent_delays_the_solver() {
-    use crate::options::Assumption::{Shallow, Strong};
-    for (assume, side, empty, solves) in [
-        (Strong, 6, 16, true),
-        (Shallow, 6, 16, false),
-        (Shallow, 8, 9, false),
-        (Shallow, 8, 8, true),
-        (Shallow, 10, 16, true),
-    ] {
-        let mut options = Options::for_tests();
-        options.assume = assume;
-        let mut bot = bot(&options, side);
-        bot.position = SplitMix::new(1).position(side as usize, empty);
-        assert_eq!(
-            bot.budget(crate::opponent::usual_style(assume))
-                .solver
-                .is_some(),
-            solves,
-            "{side}, {empty}"
-        );
-    }
+    assert!(bot.belief.weigh_last_move(&|_| true) > 0);
 }
 
 #[test]
@@ -165,7 +132,7 @@ fn a_bad_move_is_refused_and_the_game_goes_on() {
 
 #[test]
 fn a_bot_starts_from_a_position_and_plays_on() {
-    let start = |text: &str| Bot::init_from(&Options::for_tests(), &text.parse().unwrap());
+    let start = |text: &str| Bot::init_from(&Options::default(), &text.parse().unwrap());
     let (mut bot, first) = start("BW./BW./BW.").unwrap();
     assert_eq!(first, (1, 2));
     assert_eq!(bot.reply(0, 2), Ok((2, 2)));

@@ -1,12 +1,10 @@
 //! The flags that set up the engine, for a game and for an analysis alike.
 
-use std::io::{self, Write};
-
 use clap::{value_parser, Args};
 
 use super::network_args::NetworkArgs;
 use crate::options::Options;
-use crate::tunables::{TunableError, RETIRED};
+use crate::tunables::TunableError;
 
 #[derive(Args, Clone, Debug)]
 #[command(about = None, long_about = None)]
@@ -40,12 +38,6 @@ impl EngineArgs {
         };
         for (name, value) in &self.set {
             options.set(name, *value)?;
-            if RETIRED.contains(&name.as_str()) {
-                let _ = writeln!(
-                    io::stderr(),
-                    "warning: the tunable `{name}` is retired, and has no effect"
-                );
-            }
         }
         Ok(options)
     }

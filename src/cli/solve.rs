@@ -10,7 +10,7 @@ use indicatif::{HumanCount, ProgressBar};
 
 use super::input;
 use super::threads::ThreadsArg;
-use crate::endgame::{Progress, Solver, MAX_EMPTY};
+use crate::endgame::{Outcome, Solver, MAX_EMPTY};
 use crate::game::{Cell, Position};
 use crate::options::Options;
 
@@ -53,7 +53,7 @@ impl SolveArgs {
 
     fn answer(&self, solver: &mut Solver, position: &Position, line: usize) -> String {
         let mut watch = Watch::new(line, self.time_ms);
-        let keep_going = &mut |progress: &Progress| watch.keep_going(progress);
+        let keep_going = &mut |progress: &Outcome| watch.keep_going(progress);
         let outcome = solver.solve(position, None, keep_going);
         let (lower, best) = (outcome.lower, listed(outcome.best.as_slice()));
         if !outcome.is_exact() {
@@ -99,7 +99,7 @@ impl Watch {
         }
     }
 
-    fn keep_going(&mut self, progress: &Progress) -> bool {
+    fn keep_going(&mut self, progress: &Outcome) -> bool {
         let elapsed = self.start.elapsed();
         if elapsed >= self.next_update {
             self.next_update = elapsed + PROGRESS_INTERVAL;

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::tunables::{Tunable, ALIASES, TUNABLES};
+use crate::tunables::{Tunable, TUNABLES};
 
-/// Prints one tab-separated line for each tunable, and for each alias.
+/// Prints one tab-separated line for each tunable.
 pub fn list(output: &mut impl Write) -> io::Result<()> {
     for &Tunable {
         name,
@@ -16,9 +16,6 @@ pub fn list(output: &mut impl Write) -> io::Result<()> {
     } in TUNABLES
     {
         writeln!(output, "{name}\t{default}\t{min}\t{max}\t{meaning}")?;
-        for (alias, _) in ALIASES.iter().filter(|alias| alias.1 == name) {
-            writeln!(output, "{alias}\t{default}\t{min}\t{max}\tAlias of {name}")?;
-        }
     }
     Ok(())
 }

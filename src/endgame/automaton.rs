@@ -6,7 +6,8 @@
 
 use std::collections::HashMap;
 
-use crate::game::{sort_short, Colour};
+use crate::game::Colour;
+use crate::ranking::sort_short;
 
 use super::graph::Group;
 use super::layout::{groups_by_size, Layout, Set};

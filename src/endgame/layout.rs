@@ -1,6 +1,7 @@
 //! Numbers for the empty cells, so that a set of them fits a word whatever the size of the board.
 
-use crate::game::{sort_short, Bitboard, Bits, Cell, Colour, Position};
+use crate::game::{Bitboard, Bits, Cell, Colour, Position};
+use crate::ranking::sort_short;
 
 use super::MAX_EMPTY;
 

@@ -1,6 +1,6 @@
 //! Counts the work of a solve, and asks the caller whether to go on.
 
-use super::{Outcome, Progress};
+use super::Outcome;
 
 /// Work is counted in full boards scored. This many take as long as visiting a position.
 pub const POSITION: u64 = 64;
@@ -18,11 +18,11 @@ pub struct Meter<'a> {
     pub outcome: Outcome,
     work: u64,
     next_poll: u64,
-    keep_going: &'a mut dyn FnMut(&Progress) -> bool,
+    keep_going: &'a mut dyn FnMut(&Outcome) -> bool,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(outcome: Outcome, keep_going: &'a mut dyn FnMut(&Progress) -> bool) -> Self {
+    pub fn new(outcome: Outcome, keep_going: &'a mut dyn FnMut(&Outcome) -> bool) -> Self {
         Self {
             outcome,
             work: 0,

@@ -2,8 +2,10 @@
 //! a pairing of the empty cells that proves the point. `docs/endgame.md` describes it.
 
 mod affinity;
+mod annealer;
 mod automaton;
 mod changes;
+mod dominance;
 mod graph;
 mod influence;
 mod last;
@@ -11,11 +13,9 @@ mod layout;
 mod meter;
 mod order;
 mod pairing;
-mod planner;
 mod root;
 mod scorer;
 mod search;
-mod survey;
 mod table;
 mod team;
 #[cfg(test)]
@@ -54,9 +54,6 @@ pub struct Outcome {
     /// The work done, in positions searched or their equal in time: two or three a microsecond.
     pub positions: u64,
 }
-
-/// The outcome of a solve that is still running.
-pub type Progress = Outcome;
 
 impl Outcome {
     /// What holds without a search: each side gets at most all the empty cells, and at least none.
@@ -131,7 +128,7 @@ impl Solver {
         &mut self,
         position: &Position,
         hint: Option<(Cell, i32)>,
-        keep_going: &mut dyn FnMut(&Progress) -> bool,
+        keep_going: &mut dyn FnMut(&Outcome) -> bool,
     ) -> Outcome {
         let mut meter = Meter::new(Outcome::obvious(position), keep_going);
         let hint = hint.filter(|&(cell, _)| position.empty().contains(cell));
@@ -152,7 +149,7 @@ impl Solver {
         &mut self,
         position: &Position,
         outcome: Outcome,
-        keep_going: &mut dyn FnMut(&Progress) -> bool,
+        keep_going: &mut dyn FnMut(&Outcome) -> bool,
     ) -> Option<Vec<Cell>> {
         if position.empty_count() == 0 {
             return Some(Vec::new());
@@ -163,7 +160,7 @@ impl Solver {
         let others: Vec<_> = position.empty_cells().filter(is_other).collect();
         let mut best = root.securing(&others, outcome.lower).ok()?;
         best.extend(outcome.best);
-        crate::game::sort_short(&mut best, Ord::cmp);
+        crate::ranking::sort_short(&mut best, Ord::cmp);
         Some(best)
     }
 
@@ -172,7 +169,7 @@ impl Solver {
     pub fn winning_moves(
         &mut self,
         position: &Position,
-        keep_going: &mut dyn FnMut(&Progress) -> bool,
+        keep_going: &mut dyn FnMut(&Outcome) -> bool,
     ) -> (Vec<Cell>, u64) {
         let mut meter = Meter::new(Outcome::obvious(position), keep_going);
         let cells: Vec<_> = position.empty_cells().collect();

@@ -1,8 +1,8 @@
 //! Which moves to try first. Nothing here affects a value.
 
+use super::dominance::Dominance;
 use super::graph::Graph;
 use super::layout::{members, Layout, Set};
-use super::survey::Survey;
 use super::MAX_EMPTY;
 
 /// A rank is a move's promise times this, plus its cell.
@@ -20,13 +20,13 @@ pub struct Moves {
 impl Moves {
     /// Ranks `candidates` by their worth to both sides.
     #[inline(always)]
-    pub fn new(candidates: Set, survey: &Survey, graph: &Graph, layout: &Layout) -> Self {
+    pub fn new(candidates: Set, dominance: &Dominance, graph: &Graph, layout: &Layout) -> Self {
         let mut moves = Self {
             ranks: [0; MAX_EMPTY],
             left: 0,
         };
         for cell in members(candidates) {
-            moves.ranks[moves.left] = worth(cell, survey, graph, layout) * CELLS + cell as i32;
+            moves.ranks[moves.left] = worth(cell, dominance, graph, layout) * CELLS + cell as i32;
             moves.left += 1;
         }
         moves
@@ -71,9 +71,9 @@ impl Iterator for Moves {
 
 /// What a stone on `cell` gains for either side, with half of what each neighbour could then add.
 #[inline(always)]
-fn worth(cell: usize, survey: &Survey, graph: &Graph, layout: &Layout) -> i32 {
+fn worth(cell: usize, dominance: &Dominance, graph: &Graph, layout: &Layout) -> i32 {
     let mut worth = 0;
-    for prospects in &survey.sides {
+    for prospects in &dominance.sides {
         let here = &prospects[cell];
         worth += here.gain();
         for neighbour in members(layout.neighbours[cell] & graph.empty) {

@@ -4,11 +4,11 @@ use crate::game::Cell;
 use crate::random::SplitMix;
 
 use super::affinity::NOBODY;
+use super::annealer::Verdict;
 use super::graph::Graph;
 use super::meter::{Meter, Stopped};
 use super::order::Moves;
 use super::pairing::Pairing;
-use super::planner::Verdict;
 use super::search::{Advice, Bound, Ground, Node, Search, CHANGES, PAIRING_CELLS};
 use super::team::Team;
 use super::worker::Worker;
@@ -44,9 +44,9 @@ impl<'a, 'b> Root<'a, 'b> {
             worker.random = SplitMix::stream(0, number as u64);
             stack.resize(graph.cells(), graph.clone());
         }
-        let survey = &mut desks[0].0.survey;
-        survey.take(&graph, ground.layout);
-        let by_worth: Vec<_> = Moves::new(graph.empty, survey, &graph, ground.layout).collect();
+        let dominance = &mut desks[0].0.dominance;
+        dominance.take(&graph, ground.layout);
+        let by_worth: Vec<_> = Moves::new(graph.empty, dominance, &graph, ground.layout).collect();
         let pairings = [true, false].map(|defender_moves| {
             let mut pairing = Pairing::new(&by_worth);
             pairing.fit(graph.empty, defender_moves);
@@ -79,9 +79,10 @@ impl<'a, 'b> Root<'a, 'b> {
         let hint = hint.map(|cell| layout.number(cell));
         let mut guess = self.bracket(hint.is_none())?.unwrap_or(guess);
         let (mut search, graph, _) = self.alone();
-        let survey = &search.worker.survey;
-        let others = survey.choice(graph, layout).candidates & !hint.map_or(0, |cell| 1 << cell);
-        let mut others = Moves::new(others, survey, graph, layout);
+        let dominance = &search.worker.dominance;
+        let others =
+            dominance.shortlist(graph, layout).candidates & !hint.map_or(0, |cell| 1 << cell);
+        let mut others = Moves::new(others, dominance, graph, layout);
         search.weigh(&mut others, graph, guess)?;
         let mut moves: Vec<_> = hint.into_iter().chain(others).collect();
         // A good guess is off by little, so steps from it start small and then double.
@@ -115,8 +116,8 @@ impl<'a, 'b> Root<'a, 'b> {
         let mut conceded = [0; 2];
         for (side, conceded) in conceded.iter_mut().enumerate() {
             let (mut search, graph, pairings) = self.alone();
-            let mut planner = search.planner(graph, scorer, side, NOBODY);
-            *conceded = planner.concession(&pairings[side])?;
+            let mut annealer = search.annealer(graph, scorer, side, NOBODY);
+            *conceded = annealer.concession(&pairings[side])?;
             self.record(side, *conceded, any_move);
         }
         let changes = FIRST_EFFORT * CHANGES.at(cells);
@@ -124,9 +125,9 @@ impl<'a, 'b> Root<'a, 'b> {
             let mut trial = self.pairings[side].clone();
             loop {
                 let (mut search, graph, _) = self.alone();
-                let mut planner = search.planner(graph, scorer, side, NOBODY);
+                let mut annealer = search.annealer(graph, scorer, side, NOBODY);
                 let Verdict::Holds(margin) =
-                    planner.improve(&mut trial, None, *conceded - 2, changes)?
+                    annealer.improve(&mut trial, None, *conceded - 2, changes)?
                 else {
                     break;
                 };
@@ -205,7 +206,7 @@ impl<'a, 'b> Root<'a, 'b> {
             last: NOBODY,
         };
         let open = moves.iter().fold(0, |set, cell| set | 1 << cell);
-        let job = |(worker, stack): &mut Desk, team: Option<&Team>, meter: &mut Meter| {
+        let errand = |(worker, stack): &mut Desk, team: Option<&Team>, meter: &mut Meter| {
             let mut search = Search {
                 ground,
                 team,
@@ -217,9 +218,10 @@ impl<'a, 'b> Root<'a, 'b> {
         };
         #[cfg(feature = "cli")]
         if self.desks.len() > 1 && open != 0 {
-            let job = |desk: &mut _, team: &_, meter: &mut Meter| job(desk, Some(team), meter);
-            return super::team::together(self.desks, self.meter, &job);
+            let errand =
+                |desk: &mut _, team: &_, meter: &mut Meter| errand(desk, Some(team), meter);
+            return super::team::together(self.desks, self.meter, &errand);
         }
-        job(&mut self.desks[0], None, self.meter)
+        errand(&mut self.desks[0], None, self.meter)
     }
 }

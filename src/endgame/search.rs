@@ -4,6 +4,7 @@
 //! have it too, and the next margin below a target is two less.
 
 use super::affinity::{Affinity, NOBODY};
+use super::annealer::{Annealer, Verdict};
 use super::graph::Graph;
 use super::influence::influence;
 use super::last;
@@ -11,7 +12,6 @@ use super::layout::{members, Layout, Set};
 use super::meter::{Meter, Stopped, POSITION};
 use super::order::Moves;
 use super::pairing::Pairing;
-use super::planner::{Planner, Verdict};
 use super::scorer::Scorer;
 use super::table::Entries;
 use super::team::Team;
@@ -185,9 +185,9 @@ impl<'a, 'b> Search<'a, 'b> {
             .ground
             .scorer
             .filter(|_| graph.cells() >= PAIRING_CELLS);
-        self.worker.survey.take(graph, layout);
-        let choice = self.worker.survey.choice(graph, layout);
-        if let Some([ours, theirs]) = choice.twins {
+        self.worker.dominance.take(graph, layout);
+        let shortlist = self.worker.dominance.shortlist(graph, layout);
+        if let Some([ours, theirs]) = shortlist.twins {
             let ([child, grandchild], stack) = stack.split_first_chunk_mut().expect("two cells");
             child.play(graph, ours, layout);
             grandchild.play(child, theirs, layout);
@@ -197,7 +197,7 @@ impl<'a, 'b> Search<'a, 'b> {
         // Where another thread is already trying a move, it has found no pairing, and needs help.
         let joined = self
             .team_for(graph)
-            .and_then(|team| members(choice.candidates).find(|&cell| team.is_marked(key, cell)));
+            .and_then(|team| members(shortlist.candidates).find(|&cell| team.is_marked(key, cell)));
         known = joined.or(known);
         let mut pairings;
         let mut advice = advice;
@@ -214,19 +214,19 @@ impl<'a, 'b> Search<'a, 'b> {
             advice.pairings = pairings.each_ref();
         }
         let first = known.map_or(0, |cell| 1 << cell);
-        let others = self.order(node, choice.candidates & !first, advice)?;
+        let others = self.order(node, shortlist.candidates & !first, advice)?;
         let moves = known.into_iter().chain(others);
-        let bound = self.try_moves(node, stack, advice, moves, choice.candidates | first)?;
+        let bound = self.try_moves(node, stack, advice, moves, shortlist.candidates | first)?;
         if let Some(cell) = bound.best.filter(|_| graph.cells() >= LEARNING_CELLS) {
             self.worker.lessons[graph.mover.index()].replies[advice.last] = cell;
         }
         Ok(bound)
     }
 
-    /// Orders `cells` of the graph last surveyed, and roughly if all are expected to fail.
+    /// Orders `cells` of the graph last taken, and roughly if all are expected to fail.
     fn order(&mut self, node: Node, cells: Set, advice: Advice) -> Result<Moves, Stopped> {
         let graph = node.graph;
-        let mut moves = Moves::new(cells, &self.worker.survey, graph, self.ground.layout);
+        let mut moves = Moves::new(cells, &self.worker.dominance, graph, self.ground.layout);
         if advice.favourite == 0 && self.weigh(&mut moves, graph, node.target)? {
             let reply = self.worker.lessons[graph.mover.index()].replies[advice.last];
             moves.favour(reply, FAVOUR);
@@ -279,8 +279,8 @@ impl<'a, 'b> Search<'a, 'b> {
                 let refutations = &self.worker.lessons[child.mover.index()].refutations;
                 let pairing = defence.insert(refutations[cell].clone());
                 if open.count_ones() > 1 {
-                    let mut planner = self.planner(graph, scorer, 1, cell);
-                    let (harmless, most) = planner.harmless(pairing, open, target - 2)?;
+                    let mut annealer = self.annealer(graph, scorer, 1, cell);
+                    let (harmless, most) = annealer.harmless(pairing, open, target - 2)?;
                     if harmless != 0 {
                         (open, best) = (open & !harmless, best.max(most));
                     }
@@ -318,7 +318,7 @@ impl<'a, 'b> Search<'a, 'b> {
             let lessons = &mut self.worker.lessons[defender];
             let refutation = (attempt == 0 && side == 0 && graph.cells() >= LEARNING_CELLS)
                 .then_some((&lessons.refutations[last], graph.empty));
-            let mut planner = Planner {
+            let mut annealer = Annealer {
                 attacker: scorer.view(graph, [!graph.mover, graph.mover][side]),
                 affinity: &lessons.affinity,
                 last,
@@ -328,7 +328,7 @@ impl<'a, 'b> Search<'a, 'b> {
             };
             let changes = if attempt == 1 { changes / 4 } else { changes };
             let pairing = &mut pairings[side];
-            match planner.improve(pairing, refutation, limits[side], changes)? {
+            match annealer.improve(pairing, refutation, limits[side], changes)? {
                 Verdict::Holds(margin) => {
                     if graph.cells() >= LEARNING_CELLS {
                         lessons.affinity.learn(pairing, graph.empty, last);
@@ -349,16 +349,16 @@ impl<'a, 'b> Search<'a, 'b> {
         Ok(None)
     }
 
-    /// A planner that has learnt nothing, for the defence of the side to move (`side` 0) or of the
+    /// An annealer that has learnt nothing, for the defence of the side to move (`side` 0) or of the
     /// other (1).
-    pub fn planner<'c>(
+    pub fn annealer<'c>(
         &'c mut self,
         graph: &Graph,
         scorer: &'c Scorer,
         side: usize,
         last: usize,
-    ) -> Planner<'c, 'b> {
-        Planner {
+    ) -> Annealer<'c, 'b> {
+        Annealer {
             attacker: scorer.view(graph, [!graph.mover, graph.mover][side]),
             affinity: &Affinity::BLANK,
             last,

@@ -64,21 +64,21 @@ mod threads {
     const STACK_BYTES: usize = 1 << 20;
 
     /// One test, for the thread that has this state and meter.
-    type Job<'a, S, T> = &'a (dyn Fn(&mut S, &Team, &mut Meter) -> Result<T, Stopped> + Sync);
+    type Errand<'a, S, T> = &'a (dyn Fn(&mut S, &Team, &mut Meter) -> Result<T, Stopped> + Sync);
 
-    /// Runs `job` on a thread for each of `states`, or on as many as the system gives, and returns
+    /// Runs `errand` on a thread for each of `states`, or on as many as the system gives, and returns
     /// the first answer. This thread is one of them, and alone reports to `meter`.
     pub fn together<S: Send, T: Send + Sync>(
         states: &mut [S],
         meter: &mut Meter,
-        job: Job<S, T>,
+        errand: Errand<S, T>,
     ) -> Result<T, Stopped> {
         let shift = Shift {
             team: Team {
                 marks: [const { AtomicU64::new(0) }; MARKS],
                 is_done: AtomicBool::new(false),
             },
-            job,
+            errand,
             outcome: meter.outcome,
             positions: AtomicU64::new(0),
             answer: OnceLock::new(),
@@ -93,7 +93,7 @@ mod threads {
 
     struct Shift<'a, S, T> {
         team: Team,
-        job: Job<'a, S, T>,
+        errand: Errand<'a, S, T>,
         outcome: Outcome,
         /// The work that the caller's meter has yet to count.
         positions: AtomicU64,
@@ -130,7 +130,7 @@ mod threads {
             let mut meter = Meter::new(self.outcome, &mut count);
             // A thread that was overtaken may find the entry gone again, and then starts over.
             while !self.team.is_done() {
-                if let Ok(answer) = (self.job)(state, &self.team, &mut meter) {
+                if let Ok(answer) = (self.errand)(state, &self.team, &mut meter) {
                     self.answer.get_or_init(|| answer);
                     self.team.is_done.store(true, Relaxed);
                 }

@@ -1,10 +1,10 @@
 //! The solver and its parts against plain minimax.
 
 use super::affinity::{Affinity, NOBODY};
+use super::annealer::Annealer;
 use super::changes::Changes;
 use super::layout::{members, Set};
 use super::pairing::Pairing;
-use super::planner::Planner;
 use super::*;
 use crate::game::{Bitboard, BoardSize, Colour};
 use crate::random::SplitMix;
@@ -271,7 +271,7 @@ fn a_short_solve_of_a_large_position_tightens_both_bounds() {
 #[test]
 fn the_scorer_agrees_with_flood_fill() {
     let (mut random, mut scorer) = (SplitMix::new(7), Scorer::new().unwrap());
-    let mut keep_going = |_: &Progress| true;
+    let mut keep_going = |_: &Outcome| true;
     let mut largest = 0;
     for position in positions(7, [1, 8, 9, 17, 25, 33, 41].into_iter())
         .into_iter()
@@ -305,7 +305,7 @@ fn the_scorer_agrees_with_flood_fill() {
 #[test]
 fn a_move_that_is_called_harmless_stays_within_its_bound() {
     let (mut random, mut scorer) = (SplitMix::new(10), Scorer::new().unwrap());
-    let mut keep_going = |_: &Progress| true;
+    let mut keep_going = |_: &Outcome| true;
     let (mut cleared, mut kept) = (0, 0);
     for position in positions(10, 8..=9) {
         let layout = Layout::new(&position);
@@ -316,7 +316,7 @@ fn a_move_that_is_called_harmless_stays_within_its_bound() {
         let child = Graph::new(&position.after(layout.cells[last]), &layout);
         let mut pairing = Pairing::new(&[]);
         pairing.fit(child.empty, true);
-        let mut planner = Planner {
+        let mut annealer = Annealer {
             attacker: scorer.view(&child, graph.mover),
             affinity: &Affinity::BLANK,
             last,
@@ -324,9 +324,9 @@ fn a_move_that_is_called_harmless_stays_within_its_bound() {
             random: &mut random,
             meter: &mut meter,
         };
-        let limit = planner.concession(&pairing).unwrap();
-        planner.attacker = scorer.view(&graph, graph.mover);
-        let (harmless, most) = planner.harmless(&pairing, child.empty, limit).unwrap();
+        let limit = annealer.concession(&pairing).unwrap();
+        annealer.attacker = scorer.view(&graph, graph.mover);
+        let (harmless, most) = annealer.harmless(&pairing, child.empty, limit).unwrap();
         let mut minimax = Minimax::new(position);
         for cell in members(harmless) {
             assert!(
@@ -387,7 +387,7 @@ fn a_team_stops_when_told_and_leaves_the_solver_sound() {
 fn all_threads_work_at_once_until_one_answers_or_the_caller_stops_them() {
     for answerer in [Some(3), None] {
         let all_started = std::sync::Barrier::new(4);
-        let mut keep_going = |_: &Progress| answerer.is_some();
+        let mut keep_going = |_: &Outcome| answerer.is_some();
         let mut meter = Meter::new(Outcome::obvious(&"../..".parse().unwrap()), &mut keep_going);
         let answer = team::together(&mut [0, 1, 2, 3], &mut meter, &|&mut number, _, meter| {
             all_started.wait();
@@ -405,7 +405,7 @@ fn all_threads_work_at_once_until_one_answers_or_the_caller_stops_them() {
 #[test]
 fn any_pairing_bounds_the_value() {
     let (mut random, mut scorer) = (SplitMix::new(8), Scorer::new().unwrap());
-    let mut keep_going = |_: &Progress| true;
+    let mut keep_going = |_: &Outcome| true;
     for position in positions(8, 7..=8) {
         let layout = Layout::new(&position);
         let graph = Graph::new(&position, &layout);
@@ -417,7 +417,7 @@ fn any_pairing_bounds_the_value() {
             random.shuffle(&mut cells);
             let mut pairing = Pairing::new(&cells);
             pairing.fit(graph.empty, attacker != graph.mover);
-            let mut planner = Planner {
+            let mut annealer = Annealer {
                 attacker: scorer.view(&graph, attacker),
                 affinity: &Affinity::BLANK,
                 last: NOBODY,
@@ -426,8 +426,8 @@ fn any_pairing_bounds_the_value() {
                 meter: &mut meter,
             };
             // No pairing meets this limit, so every change is tried.
-            planner.improve(&mut pairing, None, -20_000, 20).unwrap();
-            let conceded = planner.concession(&pairing).unwrap();
+            annealer.improve(&mut pairing, None, -20_000, 20).unwrap();
+            let conceded = annealer.concession(&pairing).unwrap();
             match pairing.first_move() {
                 Some(cell) => assert!(minimax.after(layout.cells[cell]) >= -conceded, "{position}"),
                 None => assert!(minimax.best() <= conceded, "{position}"),

@@ -4,8 +4,8 @@ use crate::random::SplitMix;
 
 use super::affinity::{Affinity, NOBODY};
 use super::changes::Changes;
+use super::dominance::Dominance;
 use super::pairing::Pairing;
-use super::survey::Survey;
 use super::MAX_EMPTY;
 
 /// What has served one colour so far. It only guides the search.
@@ -19,7 +19,7 @@ pub struct Lessons {
 
 /// Scratch space, and lessons that hold for as long as the layout lasts.
 pub struct Worker {
-    pub survey: Survey,
+    pub dominance: Dominance,
     pub random: SplitMix,
     pub changes: Changes,
     pub lessons: [Lessons; 2],
@@ -30,7 +30,7 @@ pub struct Worker {
 impl Worker {
     pub fn new() -> Self {
         Self {
-            survey: Survey::new(),
+            dominance: Dominance::new(),
             random: SplitMix::new(0),
             changes: Changes::new(),
             lessons: std::array::from_fn(|_| Lessons {

@@ -1,6 +1,6 @@
 //! Replaces the search's estimates with what the solver proves.
 
-use super::{Allowance, Analysis, Budget, Line, Stopwatch};
+use super::{Analysis, Bound, Budget, Line, Stopwatch};
 use crate::endgame::{Outcome, Solver};
 use crate::game::{Cell, Position};
 use crate::search::{Request, POSITIONS_PER_NODE};
@@ -10,16 +10,16 @@ pub fn improve(
     analysis: &mut Analysis,
     request: &Request,
     solver: &mut Solver,
-    budget: Budget,
+    budget: &Budget,
     elapsed: Stopwatch,
 ) {
-    let Some(allowance) = budget.solver else {
+    let Some(bound) = budget.solver else {
         return;
     };
     let (position, wanted) = (&request.position, request.lines);
     let mut prover = Prover {
         solver,
-        allowance,
+        bound,
         elapsed,
         positions: analysis.nodes * POSITIONS_PER_NODE,
     };
@@ -29,7 +29,7 @@ pub fn improve(
         several => prover.best_lines(position, several, wanted),
     };
     if let Some(mut lines) = proved {
-        prover.allowance.nodes = allowance
+        prover.bound.nodes = bound
             .nodes
             .min(prover.nodes().saturating_add(budget.line_nodes));
         lines
@@ -42,7 +42,7 @@ pub fn improve(
 
 struct Prover<'a> {
     solver: &'a mut Solver,
-    allowance: Allowance,
+    bound: Bound,
     elapsed: Stopwatch<'a>,
     /// The work of both stages so far, as the solver counts it.
     positions: u64,
@@ -57,7 +57,7 @@ impl Prover<'_> {
     fn solve(&mut self, position: &Position, hint: Option<(Cell, i32)>, enough: i32) -> Outcome {
         let outcome = self.solver.solve(position, hint, &mut |so_far| {
             let nodes = (self.positions + so_far.positions) / POSITIONS_PER_NODE;
-            so_far.lower < enough && self.allowance.permits(nodes, (self.elapsed)())
+            so_far.lower < enough && self.bound.permits(nodes, (self.elapsed)())
         });
         self.positions += outcome.positions;
         outcome
@@ -117,10 +117,10 @@ impl Prover<'_> {
         Some(lines)
     }
 
-    /// Adds best play by both sides to a line of one move, as far as the allowance goes.
+    /// Adds best play by both sides to a line of one move, as far as the bound goes.
     fn continue_line(&mut self, position: &Position, line: &mut Line) {
         let mut position = position.after(line.moves[0]);
-        while self.allowance.permits(self.nodes(), (self.elapsed)()) {
+        while self.bound.permits(self.nodes(), (self.elapsed)()) {
             let outcome = self.solve(&position, None, i32::MAX);
             let Some(best) = outcome.best.filter(|_| outcome.is_exact()) else {
                 break;

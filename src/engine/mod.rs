@@ -1,69 +1,34 @@
-//! One move: the clock, and which of the searches gets its time.
+//! One move: its limit, and which of the searches gets it.
 
+mod analysis;
 mod budget;
 mod clock;
 mod exact;
 mod guard;
-mod lag;
+mod limit;
 mod planning;
 #[cfg(test)]
 mod tests;
+mod timekeeper;
 
 use std::time::Duration;
 
-pub use budget::{Allowance, Budget};
-pub use clock::Clock;
-use guard::Choice;
-pub use planning::PlanBudget;
+pub use analysis::{Analysis, Line};
+use budget::{Budget, Situation};
+use clock::Clock;
+pub use limit::{Bound, Limit};
 use planning::Planning;
+use timekeeper::Timekeeper;
 
 use crate::endgame::Solver;
-use crate::game::Cell;
-use crate::opponent::Forecast;
+use crate::eval::Style;
+use crate::game::Position;
+use crate::opponent::{Belief, Forecast};
 use crate::options::Options;
-use crate::search::{Depth, Monitor, Report, Request, Search};
+use crate::search::{Depth, Report, Request, Search};
 
 /// The time since the turn began. Tests pass a fake one.
 pub type Stopwatch<'a> = &'a dyn Fn() -> Duration;
-
-/// What the engine thinks of a position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Analysis {
-    /// The plies searched, which for a solved position are all that are left.
-    pub depth: usize,
-    /// The work done. A node is one evaluation by the network, or 256 positions that need none.
-    pub nodes: u64,
-    /// The best moves, best first. A full board has none.
-    pub lines: Vec<Line>,
-}
-
-/// A move, and what is expected to come of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Line {
-    /// The move, then the expected answers of both sides. It is never empty.
-    pub moves: Vec<Cell>,
-    /// The expected final margin of the side to move, in points.
-    pub margin: i32,
-    /// Whether `margin` is proved to be the result of best play.
-    pub exact: bool,
-}
-
-impl Analysis {
-    fn of(report: &Report) -> Self {
-        let lines = report.moves.iter().map(|best| Line {
-            moves: best.line.to_vec(),
-            margin: best.score.points(),
-            exact: false,
-        });
-        Self {
-            depth: report.depth.0.into(),
-            nodes: report.nodes,
-            lines: lines.collect(),
-        }
-    }
-}
 
 pub struct Engine {
     search: Search,
@@ -91,104 +56,113 @@ impl Engine {
         self.solver.set_threads(threads);
     }
 
-    /// Plans if the opponent's answers can be computed and there is time to, and otherwise searches.
-    /// `on_depth` is given for an analysis, and sees each iteration.
+    /// The move of a game, in a position that has an empty cell.
     pub fn choose(
         &mut self,
-        request: Request,
-        budget: Budget,
-        forecast: Option<(Forecast, PlanBudget)>,
+        position: Position,
+        belief: &mut Belief,
+        limit: &Limit,
         elapsed: Stopwatch,
-        on_depth: Option<&mut dyn FnMut(&Analysis)>,
     ) -> Analysis {
-        let (position, bytes) = (request.position, self.options.hash_bytes() / 4 * 3);
-        let can_plan = self.options.tunables.planner == 1 && position.empty_count() > 0;
-        let Some((forecast, allowed)) = forecast.filter(|_| can_plan) else {
-            if budget.solver.is_some() && self.planning.take().is_some() {
-                self.solver.resize_table(bytes);
+        let situation = self.situation(&position, limit);
+        let weighing = situation.weighing();
+        let weighed = belief.weigh_last_move(&|nodes| weighing.permits(nodes, elapsed()));
+
+        let opponent = belief.style();
+        let mut budget = situation.budget(opponent);
+        let mut analysis = match belief.forecast() {
+            Some(forecast) if self.can_plan(position, &budget) => {
+                self.planning();
+                let (solver, tunables) = (&mut self.solver, &self.options.tunables);
+                let (moves, proof) =
+                    guard::moves(&position, &forecast, solver, budget.tree, tunables, elapsed);
+                budget.tree.nodes = budget.tree.nodes.saturating_sub(proof);
+                let planning = self.planning();
+                let followed = planning.follow(position, &forecast, &budget);
+                let mut analysis = followed
+                    .unwrap_or_else(|| planning.plan(position, moves, &forecast, &budget, elapsed));
+                analysis.nodes += proof;
+                analysis
             }
-            return self.think(request, budget, elapsed, on_depth);
+            _ => {
+                let request = Request::against(opponent, position);
+                self.search_and_solve(request, &budget, elapsed, &mut |_| {})
+            }
         };
-        let is_planned = |planning: &Planning| planning.has_reached(position);
-        if !allowed.is_enough() && !self.planning.as_ref().is_some_and(is_planned) {
-            // The planner keeps its memory: to hand it over can take longer than the time left.
-            return self.think(request, budget, elapsed, on_depth);
-        }
-        let planning = self.planning.get_or_insert_with(|| {
-            let for_haste = bytes / 64;
-            self.solver.resize_table(for_haste);
-            Planning::new(&self.options, bytes - for_haste)
-        });
-        if let Some(on_round) = on_depth {
-            let wanted = (position, request.lines);
-            return planning.analyse(wanted, &forecast, allowed.whole, elapsed, on_round);
-        }
-        let (solver, tunables) = (&mut self.solver, &self.options.tunables);
-        let choice = match forecast.certainty() {
-            Some(_) => Choice::free(&position),
-            None => Choice::guarded(&position, solver, allowed.step, tunables, elapsed),
-        };
-        let allowed = allowed.after(choice.nodes);
-        let mut analysis = planning.play(position, choice.moves, &forecast, allowed, elapsed);
-        analysis.nodes += choice.nodes;
+        analysis.nodes += weighed;
         analysis
     }
 
-    /// Searches, and then solves if the budget says so. `on_depth`, if given, sees each iteration.
-    fn think(
+    /// The best lines of any position. `on_round` sees each depth of a search, or round of plans.
+    pub fn analyse(
         &mut self,
         request: Request,
-        budget: Budget,
+        forecast: Option<Forecast>,
+        limit: &Limit,
         elapsed: Stopwatch,
-        on_depth: Option<&mut dyn FnMut(&Analysis)>,
+        on_round: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
-        let is_out_of_time = budget.search.time.is_zero();
-        let request = Request {
-            depth: if is_out_of_time {
-                Depth::ZERO
-            } else {
-                budget.depth
-            },
-            ..request
+        // An analysis is proved where it can be, whoever the opponent is.
+        let budget = (self.situation(&request.position, limit)).budget(Style::Strong);
+        match forecast {
+            Some(forecast) if self.can_plan(request.position, &budget) => {
+                (self.planning()).analyse(&request, &forecast, budget.beam, elapsed, on_round)
+            }
+            _ => {
+                let on_depth = &mut |report: &Report| on_round(&Analysis::of_search(report));
+                self.search_and_solve(request, &budget, elapsed, on_depth)
+            }
+        }
+    }
+
+    fn situation<'a>(&'a self, position: &'a Position, limit: &'a Limit) -> Situation<'a> {
+        Situation {
+            limit,
+            position,
+            node_time: self.search.node_time(position),
+            tunables: &self.options.tunables,
+        }
+    }
+
+    /// A complete plan that has reached the position takes no time.
+    fn can_plan(&self, position: Position, budget: &Budget) -> bool {
+        let is_planned = |planning: &Planning| planning.has_reached(position);
+        self.options.tunables.planner == 1
+            && position.empty_count() > 0
+            && (budget.allows_a_plan() || self.planning.as_ref().is_some_and(is_planned))
+    }
+
+    /// Takes the solver's memory, but for what a solve in haste needs.
+    fn planning(&mut self) -> &mut Planning {
+        let bytes = self.solver_bytes();
+        self.planning.get_or_insert_with(|| {
+            self.solver.resize_table(bytes / 64);
+            Planning::new(&self.options, bytes - bytes / 64)
+        })
+    }
+
+    fn solver_bytes(&self) -> usize {
+        self.options.hash_bytes() / 4 * 3
+    }
+
+    fn search_and_solve(
+        &mut self,
+        mut request: Request,
+        budget: &Budget,
+        elapsed: Stopwatch,
+        on_depth: &mut dyn FnMut(&Report),
+    ) -> Analysis {
+        // In haste the planner keeps its memory: to hand it back can take longer than the time left.
+        if budget.solver.is_some() && !budget.is_hasty() && self.planning.take().is_some() {
+            self.solver.resize_table(self.solver_bytes());
+        }
+        request.depth = match budget.search.time {
+            Duration::ZERO => Depth::ZERO,
+            _ => budget.depth.unwrap_or(Depth::MAX),
         };
-        let mut timekeeper = Timekeeper {
-            budget,
-            elapsed,
-            on_depth,
-            unsettled_time: f64::from(self.options.tunables.unsettled_time) / 100.0,
-            best: None,
-            unrest: 0.0,
-        };
-        let mut analysis = Analysis::of(&self.search.run(&request, &mut timekeeper));
+        let mut timekeeper = Timekeeper::new(budget, &self.options.tunables, elapsed, on_depth);
+        let mut analysis = Analysis::of_search(&self.search.run(&request, &mut timekeeper));
         exact::improve(&mut analysis, &request, &mut self.solver, budget, elapsed);
         analysis
-    }
-}
-
-/// Holds a search to its budget.
-struct Timekeeper<'a, 'b> {
-    budget: Budget,
-    elapsed: Stopwatch<'a>,
-    on_depth: Option<&'b mut dyn FnMut(&Analysis)>,
-    unsettled_time: f64,
-    best: Option<Cell>,
-    /// The changes of the best move, each counting half as much with every iteration since.
-    unrest: f64,
-}
-
-impl Monitor for Timekeeper<'_, '_> {
-    fn keep_going(&mut self, nodes: u64) -> bool {
-        self.budget.search.permits(nodes, (self.elapsed)())
-    }
-
-    fn go_deeper(&mut self, report: &Report) -> bool {
-        if let Some(on_depth) = &mut self.on_depth {
-            on_depth(&Analysis::of(report));
-        }
-        let best = report.moves.first().map(|best| best.cell);
-        self.unrest = self.unrest / 2.0 + f64::from(self.best.is_some() && best != self.best);
-        self.best = best;
-        let soft = self.budget.soft.as_secs_f64() * (1.0 + self.unsettled_time * self.unrest);
-        (self.elapsed)().as_secs_f64() < soft && self.keep_going(report.nodes)
     }
 }

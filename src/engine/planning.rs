@@ -2,71 +2,13 @@
 
 use std::time::Duration;
 
-use super::{Allowance, Analysis, Line, Stopwatch};
-use crate::game::{sort_short, Bitboard, Position};
+use super::{Analysis, Bound, Budget, Stopwatch};
+use crate::game::{Bitboard, Position};
 use crate::opponent::{Forecast, Order};
 use crate::options::Options;
-use crate::plan::{Method, Plan, Planner, Request};
-use crate::tunables::Tunables;
-
-/// With fewer nodes than this for a move, the policy's advice is all that there is time for.
-const LEAST_NODES: u64 = 12;
-/// Enough to weigh the styles and two replicas, which is worth more than any search as small.
-const LEAST_BELIEF_NODES: u32 = 6;
-/// A plan goes to the last cell only if it has this many nodes for each of its moves.
-const LEAST_NODES_A_LAYER: u64 = 8;
-
-/// What a plan may spend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PlanBudget {
-    /// One that looks some way ahead, and is made again at every move.
-    pub step: Allowance,
-    /// One that goes to the last cell, and serves for many moves.
-    pub whole: Allowance,
-    /// About how long a node takes.
-    pub node_time: Duration,
-}
-
-impl PlanBudget {
-    /// Every plan may spend `total`.
-    pub fn fixed(total: Allowance, node_time: Duration) -> Self {
-        Self {
-            step: total,
-            whole: total,
-            node_time,
-        }
-    }
-
-    /// What is left once `nodes` of the step have gone on something else.
-    pub fn after(mut self, nodes: u64) -> Self {
-        self.step.nodes = self.step.nodes.saturating_sub(nodes);
-        self
-    }
-
-    /// What finding out who is playing may spend.
-    pub fn for_belief(&self, tunables: &Tunables) -> Allowance {
-        let part = tunables.belief_time as u32;
-        let least_time = self.node_time * LEAST_BELIEF_NODES;
-        // Half a weighing teaches nothing, and would leave later moves without even the policy.
-        if self.step.time < least_time {
-            return Allowance::of_time(Duration::ZERO);
-        }
-        let nodes = self.step.nodes.saturating_mul(part.into()) / 100;
-        Allowance {
-            time: least_time.max(self.step.time / 100 * part),
-            nodes: nodes.max(LEAST_BELIEF_NODES.into()),
-        }
-    }
-
-    fn nodes(&self, allowance: Allowance) -> u64 {
-        let in_time = allowance.time.as_nanos() / self.node_time.as_nanos();
-        in_time.min(allowance.nodes.into()) as u64
-    }
-
-    pub fn is_enough(&self) -> bool {
-        self.nodes(self.step) >= LEAST_NODES
-    }
-}
+use crate::plan::{Brief, Method, Plan, Planner};
+use crate::ranking::sort_short;
+use crate::search::Request;
 
 /// A plan to the last cell.
 struct Kept {
@@ -117,74 +59,66 @@ impl Planning {
         moves.is_some()
     }
 
-    /// The move of a game, out of `moves`. Against a known opponent the margin never falls.
-    pub fn play(
+    /// The rest of a complete plan, for as long as it holds and no wider beam has become affordable.
+    pub fn follow(
+        &mut self,
+        position: Position,
+        forecast: &Forecast,
+        budget: &Budget,
+    ) -> Option<Analysis> {
+        let kept = self.kept.take()?;
+        if Some(kept.opponent) != forecast.certainty() {
+            return None;
+        }
+        let kept = self.kept.insert(kept.advanced(position)?);
+        let is_settled =
+            kept.plan.is_exhaustive || effort(budget.beam.time, position) < kept.effort;
+        is_settled.then(|| Analysis::of_plans(0, [&kept.plan]))
+    }
+
+    /// A new plan, once [`Self::follow`] has declined. Against a known opponent the margin never falls.
+    pub fn plan(
         &mut self,
         position: Position,
         moves: Bitboard,
         forecast: &Forecast,
-        budget: PlanBudget,
+        budget: &Budget,
         elapsed: Stopwatch,
     ) -> Analysis {
-        let moves_left = position.empty_count().div_ceil(2);
-        let request = Request {
+        let brief = |method| Brief {
             position,
             moves,
             forecast,
-            method: Method::Beam,
+            method,
         };
-        let kept = self
-            .kept
-            .take()
-            .filter(|kept| Some(kept.opponent) == forecast.certainty());
-        let kept = kept.and_then(|kept| kept.advanced(position));
-        let can_finish =
-            kept.is_some() || budget.nodes(budget.whole) >= LEAST_NODES_A_LAYER * moves_left as u64;
+        let can_finish = self.kept.is_some() || budget.allows_a_beam(&position);
         let Some(opponent) = forecast.certainty().filter(|_| can_finish) else {
-            let method = Method::Tree;
-            let plan = self.run(Request { method, ..request }, budget.step, elapsed);
-            return analysis(plan.nodes, [&plan]);
+            let plan = self.run(brief(Method::Tree), budget.tree, elapsed);
+            return Analysis::of_plans(plan.nodes, [&plan]);
         };
-
-        let effort = |time: Duration| time.as_secs_f64() / moves_left as f64;
-        // A complete plan is followed until a wider beam has become affordable.
-        let is_settled =
-            |kept: &Kept| kept.plan.is_exhaustive || effort(budget.whole.time) < kept.effort;
-        let (best, nodes) = match kept {
-            Some(kept) if is_settled(&kept) => (kept, 0),
-            _ => {
-                let mut plan = self.run(request, budget.whole, elapsed);
-                let nodes = plan.nodes;
-                if let Some(old) =
-                    kept.filter(|old| !plan.is_complete || old.plan.margin > plan.margin)
-                {
-                    plan = Plan {
-                        is_exhaustive: plan.is_exhaustive,
-                        ..old.plan
-                    };
-                }
-                (
-                    Kept {
-                        opponent,
-                        start: position,
-                        plan,
-                        effort: effort(elapsed()),
-                    },
-                    nodes,
-                )
-            }
-        };
-        let analysis = analysis(nodes, [&best.plan]);
-        self.kept = best.plan.is_complete.then_some(best);
+        let mut plan = self.run(brief(Method::Beam), budget.beam, elapsed);
+        let is_better = |old: &Kept| !plan.is_complete || old.plan.margin > plan.margin;
+        if let Some(old) = self.kept.take().filter(is_better) {
+            (plan.moves, plan.margin, plan.is_complete) = (old.plan.moves, old.plan.margin, true);
+        }
+        let analysis = Analysis::of_plans(plan.nodes, [&plan]);
+        self.kept = plan.is_complete.then(|| Kept {
+            opponent,
+            start: position,
+            plan,
+            effort: effort(elapsed(), position),
+        });
         analysis
     }
 
-    /// Plans for the best `lines` first moves in rounds, each with twice the nodes of the last.
+    /// Plans for the best first moves in rounds, each with twice the nodes of the last.
     pub fn analyse(
         &mut self,
-        (position, lines): (Position, usize),
+        &Request {
+            position, lines, ..
+        }: &Request,
         forecast: &Forecast,
-        total: Allowance,
+        total: Bound,
         elapsed: Stopwatch,
         on_round: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
@@ -198,19 +132,19 @@ impl Planning {
                 if nodes > 0 && !total.permits(nodes, now) {
                     break;
                 }
-                let allowance = Allowance {
+                let bound = Bound {
                     time: now.saturating_add(total.time.saturating_sub(now) / shares),
                     nodes: ((2 * position.empty_count() as u64) << doublings)
                         .min((total.nodes - nodes) / u64::from(shares)),
                 };
                 let plan = self.run(
-                    Request {
+                    Brief {
                         position,
                         moves,
                         forecast,
                         method,
                     },
-                    allowance,
+                    bound,
                     elapsed,
                 );
                 moves = moves - Bitboard::of(plan.moves[0]);
@@ -224,21 +158,21 @@ impl Planning {
             if is_final {
                 break;
             }
-            on_round(&analysis(nodes, &best));
+            on_round(&Analysis::of_plans(nodes, &best));
         }
-        analysis(nodes, &best)
+        Analysis::of_plans(nodes, &best)
     }
 
-    fn run(&mut self, request: Request, allowance: Allowance, elapsed: Stopwatch) -> Plan {
+    fn run(&mut self, brief: Brief, bound: Bound, elapsed: Stopwatch) -> Plan {
         let start = elapsed();
-        let time = allowance
+        let time = bound
             .time
             .saturating_sub(start)
             .as_secs_f32()
             .max(f32::MIN_POSITIVE);
-        self.planner.plan(request, &|nodes| {
+        self.planner.plan(brief, &|nodes| {
             let in_time = elapsed().saturating_sub(start).as_secs_f32() / time;
-            in_time.max(nodes as f32 / allowance.nodes.max(1) as f32)
+            in_time.max(nodes as f32 / bound.nodes.max(1) as f32)
         })
     }
 }
@@ -269,64 +203,7 @@ fn merged(mut old: Vec<Plan>, mut round: Vec<Plan>, has_grown: bool, lines: usiz
     old
 }
 
-fn analysis<'a>(nodes: u64, plans: impl IntoIterator<Item = &'a Plan>) -> Analysis {
-    let line = |plan: &Plan| Line {
-        moves: plan.moves.clone(),
-        margin: plan.margin.round() as i32,
-        exact: false,
-    };
-    let lines: Vec<_> = plans.into_iter().map(line).collect();
-    Analysis {
-        depth: lines.first().map_or(0, |best| best.moves.len()),
-        nodes,
-        lines,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use super::*;
-    use crate::opponent::Replica;
-    use crate::options::{Server, Ties};
-    use crate::random::SplitMix;
-
-    fn plan(planning: &mut Planning, position: Position, nodes: u64) -> Line {
-        let server = Arc::new(Replica::of_server(Server::Liberties));
-        let forecast = Forecast::of_one(0, server, Order::of(Ties::First));
-        let total = Allowance {
-            nodes,
-            ..Allowance::UNLIMITED
-        };
-        let budget = PlanBudget::fixed(total, Duration::from_micros(20));
-        let analysis = planning.play(position, position.empty(), &forecast, budget, &|| {
-            Duration::ZERO
-        });
-        analysis.lines[0].clone()
-    }
-
-    #[test]
-    fn the_margin_of_a_complete_plan_never_falls_and_is_the_result() {
-        let mut planning = Planning::new(&Options::for_tests(), 1 << 22);
-        let (mut position, mut margins) = (SplitMix::new(1).position(7, 46), Vec::new());
-        for nodes in [2000, 200, 1].into_iter().cycle().take(23) {
-            let line = plan(&mut planning, position, nodes);
-            margins.push(line.margin);
-            position = position.after(line.moves[0]).after(line.moves[1]);
-        }
-        assert!(margins.is_sorted(), "{margins:?}");
-        assert_eq!(margins.last(), Some(&position.margin()));
-    }
-
-    #[test]
-    fn a_plan_is_dropped_when_the_game_leaves_it() {
-        let mut planning = Planning::new(&Options::for_tests(), 1 << 22);
-        let start = SplitMix::new(1).position(7, 46);
-        let line = plan(&mut planning, start, 500);
-        let position = start.after(line.moves[0]).after(line.moves[2]);
-        let fresh = plan(&mut planning, position, 20);
-        assert!(fresh.moves.len() < position.empty_count());
-        assert!(position.empty().contains(fresh.moves[0]));
-    }
+/// The seconds for each of the bot's moves from `position` on.
+fn effort(time: Duration, position: Position) -> f64 {
+    time.as_secs_f64() / position.empty_count().div_ceil(2) as f64
 }

@@ -1,32 +1,35 @@
-use std::sync::Arc;
-
 use super::*;
-use crate::eval::Style;
-use crate::game::Position;
-use crate::opponent::{Order, Replica};
-use crate::options::{Server, Ties};
+use crate::game::Cell;
 use crate::random::SplitMix;
+use crate::search::Monitor;
+
+fn limit(nodes: u64) -> Limit {
+    let (total, depth) = (Bound::of_nodes(nodes), None);
+    Limit::Fixed { total, depth }
+}
+
+fn budget(position: Position, limit: &Limit) -> Budget {
+    let engine = Engine::new(&Options::default());
+    engine.situation(&position, limit).budget(Style::Strong)
+}
+
+fn search(position: Position, budget: &Budget, elapsed: Duration) -> Analysis {
+    let mut engine = Engine::new(&Options::default());
+    engine.search_and_solve(Request::new(position), budget, &|| elapsed, &mut |_| {})
+}
 
 fn think(position: Position, lines: usize, nodes: u64) -> Analysis {
-    let options = Options::for_tests();
-    let budget = Budget::fixed(
-        Allowance {
-            nodes,
-            ..Allowance::UNLIMITED
-        },
+    let request = Request {
+        lines,
+        ..Request::new(position)
+    };
+    let mut engine = Engine::new(&Options::default());
+    engine.analyse(
+        request,
         None,
-        &position,
-        Style::Strong,
-        &options.tunables,
-    );
-    Engine::new(&options).think(
-        Request {
-            lines,
-            ..Request::new(position)
-        },
-        budget,
+        &limit(nodes),
         &|| Duration::ZERO,
-        None,
+        &mut |_| {},
     )
 }
 
@@ -71,30 +74,10 @@ fn exact_lines_have_the_best_values_and_play_out_to_them() {
 #[test]
 fn a_solve_that_is_cut_short_leaves_the_searched_move() {
     let position = SplitMix::new(6).position(8, 50);
-    let searched = Budget::fixed(
-        Allowance {
-            nodes: 50,
-            ..Allowance::UNLIMITED
-        },
-        None,
-        &position,
-        Style::Strong,
-        &Options::for_tests().tunables,
-    );
-    let [without, with] = [
-        None,
-        Some(Allowance {
-            nodes: 55,
-            ..Allowance::UNLIMITED
-        }),
-    ]
-    .map(|solver| {
-        Engine::new(&Options::for_tests()).think(
-            Request::new(position),
-            Budget { solver, ..searched },
-            &|| Duration::ZERO,
-            None,
-        )
+    let mut budget = budget(position, &limit(50));
+    let [without, with] = [None, Some(Bound::of_nodes(55))].map(|solver| {
+        budget.solver = solver;
+        search(position, &budget, Duration::ZERO)
     });
     assert!(with.nodes > without.nodes);
     assert_eq!(with.lines, without.lines);
@@ -103,33 +86,19 @@ fn a_solve_that_is_cut_short_leaves_the_searched_move() {
 #[test]
 fn a_change_of_the_best_move_earns_more_time() {
     let position = SplitMix::new(0).position(4, 16);
-    let soft = Duration::from_secs(10);
-    let budget = Budget {
-        soft,
-        ..Budget::fixed(
-            Allowance::UNLIMITED,
-            Some(1),
-            &position,
-            Style::Strong,
-            &Options::for_tests().tunables,
-        )
-    };
-    let mut search = Search::new(&Options::for_tests(), 1024);
+    let (mut budget, options) = (budget(position, &limit(u64::MAX)), Options::default());
+    budget.soft = Duration::from_secs(10);
+    let mut search = Search::new(&options, 1024);
     let request = Request {
-        depth: budget.depth,
+        depth: Depth::ONE,
         ..Request::new(position)
     };
     let report = search.run(&request, &mut crate::search::Unlimited);
     let goes_on = |best| {
-        Timekeeper {
-            budget,
-            elapsed: &|| soft,
-            on_depth: None,
-            unsettled_time: 0.5,
-            best,
-            unrest: 0.0,
-        }
-        .go_deeper(&report)
+        let (elapsed, mut on_depth) = (|| budget.soft, |_: &Report| {});
+        let mut timekeeper = Timekeeper::new(&budget, &options.tunables, &elapsed, &mut on_depth);
+        timekeeper.best = best;
+        timekeeper.go_deeper(&report)
     };
     assert!(!goes_on(Some(report.moves[0].cell)));
     assert!(goes_on(Cell::new(9, 9)));
@@ -146,42 +115,56 @@ fn lines_are_best_first_wherever_the_search_stops() {
 
 #[test]
 fn a_late_start_still_asks_the_policy_unless_the_clock_is_gone() {
-    let (position, options) = (SplitMix::new(3).position(8, 50), Options::for_tests());
+    let position = SplitMix::new(3).position(8, 50);
     for (millis, nodes) in [(0, 0), (1, 1)] {
-        let total = Allowance::of_time(Duration::from_millis(millis));
-        let budget = Budget::fixed(total, None, &position, Style::Strong, &options.tunables);
-        let late = || Duration::from_secs(1);
-        let analysis = Engine::new(&options).think(Request::new(position), budget, &late, None);
+        let (total, depth) = (Bound::of_time(Duration::from_millis(millis)), None);
+        let budget = budget(position, &Limit::Fixed { total, depth });
+        let analysis = search(position, &budget, Duration::from_secs(1));
         assert_eq!((analysis.nodes, analysis.lines.len()), (nodes, 1));
     }
 }
 
-/// A move against `liberties` with ties to the first cell, with `nodes` for a plan and for a search.
-fn move_against_server(engine: &mut Engine, position: Position, nodes: u64) -> Line {
-    move_against_ties(engine, position, nodes, Ties::First)
+/// A move with `nodes`, where the opponent is assumed to be `assumed`.
+fn move_against(assumed: &str, engine: &mut Engine, position: Position, nodes: u64) -> Line {
+    let mut belief = Belief::new(&Options {
+        assume: assumed.parse().unwrap(),
+        ..Options::default()
+    });
+    let mut analysis = engine.choose(position, &mut belief, &limit(nodes), &|| Duration::ZERO);
+    analysis.lines.remove(0)
 }
 
-fn move_against_ties(engine: &mut Engine, position: Position, nodes: u64, ties: Ties) -> Line {
-    let server = Arc::new(Replica::of_server(Server::Liberties));
-    let forecast = Forecast::of_one(0, server, Order::of(ties));
-    let total = Allowance {
-        nodes,
-        ..Allowance::UNLIMITED
-    };
-    let tunables = &engine.options.tunables;
-    let budget = Budget::fixed(total, None, &position, Style::Strong, tunables);
-    let forecast = Some((
-        forecast,
-        PlanBudget::fixed(total, Duration::from_micros(20)),
-    ));
-    let request = Request::new(position);
-    let mut analysis = engine.choose(request, budget, forecast, &|| Duration::ZERO, None);
-    analysis.lines.remove(0)
+fn move_against_server(engine: &mut Engine, position: Position, nodes: u64) -> Line {
+    move_against("liberties:first", engine, position, nodes)
+}
+
+#[test]
+fn the_margin_of_a_complete_plan_never_falls_and_is_the_result() {
+    let mut engine = Engine::new(&Options::default());
+    let (mut position, mut margins) = (SplitMix::new(1).position(7, 46), Vec::new());
+    for nodes in [2000, 200, 1].into_iter().cycle().take(23) {
+        let line = move_against_server(&mut engine, position, nodes);
+        margins.push(line.margin);
+        position = position.after(line.moves[0]).after(line.moves[1]);
+    }
+    assert!(margins.is_sorted(), "{margins:?}");
+    assert_eq!(margins.last(), Some(&position.margin()));
+}
+
+#[test]
+fn a_plan_is_dropped_when_the_game_leaves_it() {
+    let mut engine = Engine::new(&Options::default());
+    let start = SplitMix::new(1).position(7, 46);
+    let line = move_against_server(&mut engine, start, 500);
+    let position = start.after(line.moves[0]).after(line.moves[2]);
+    let fresh = move_against_server(&mut engine, position, 20);
+    assert!(fresh.moves.len() < position.empty_count());
+    assert!(position.empty().contains(fresh.moves[0]));
 }
 
 #[test]
 fn a_complete_plan_is_followed_when_the_clock_has_run_down() {
-    let mut engine = Engine::new(&Options::for_tests());
+    let mut engine = Engine::new(&Options::default());
     let mut position = SplitMix::new(1).position(6, 32);
     let plan = move_against_server(&mut engine, position, 1000);
     assert_eq!(plan.moves.len(), 32);
@@ -196,16 +179,14 @@ fn a_complete_plan_is_followed_when_the_clock_has_run_down() {
 
 #[test]
 fn memory_goes_back_to_the_solver_when_the_replicas_are_refuted_and_not_in_a_hurry() {
-    let mut engine = Engine::new(&Options::for_tests());
+    let mut engine = Engine::new(&Options::default());
     move_against_server(&mut engine, SplitMix::new(1).position(6, 32), 50);
     let late = SplitMix::new(2).position(6, 4);
     assert!(move_against_server(&mut engine, late, 11).exact);
     assert!(engine.planning.is_some());
 
-    let tunables = &engine.options.tunables;
-    let budget = Budget::fixed(Allowance::UNLIMITED, None, &late, Style::Strong, tunables);
-    let analysis = engine.choose(Request::new(late), budget, None, &|| Duration::ZERO, None);
-    assert!(analysis.lines[0].exact && engine.planning.is_none());
+    assert!(move_against("strong", &mut engine, late, u64::MAX).exact);
+    assert!(engine.planning.is_none());
 }
 
 #[test]
@@ -220,9 +201,14 @@ fn a_won_game_is_not_staked_on_a_doubtful_answer() {
             continue;
         }
         for (has_solver, gambles) in (0..).zip(&mut gambles) {
-            let mut options = Options::for_tests();
+            let mut options = Options::default();
             options.tunables.solver = has_solver;
-            let line = move_against_ties(&mut Engine::new(&options), position, 300, Ties::Random);
+            let line = move_against(
+                "liberties:random",
+                &mut Engine::new(&options),
+                position,
+                300,
+            );
             *gambles += u32::from(value(position.after(line.moves[0])) >= 0);
         }
     }

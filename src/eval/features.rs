@@ -5,7 +5,8 @@ use super::shape::{
     CELL_FEATURES, CLUSTER_FEATURES, CLUSTER_SLOTS, CONTEXT_FEATURES, FEATURE_ONE, SERVER_STYLES,
     SHALLOW_STYLES,
 };
-use crate::game::{sort_short, Bitboard, Bits, Board, Cell, Side, MAX_GROUPS};
+use crate::game::{Bitboard, Bits, Board, Cell, Side, MAX_GROUPS};
+use crate::ranking::sort_short;
 
 /// How a player is taken to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -152,7 +152,7 @@ impl Evaluator {
         const OVERHEAD_CELLS: usize = 15;
         /// Without AVX it takes this many times as long.
         const PORTABLE: u32 = 3;
-        let slowness = if self.instructions.name().starts_with("avx") {
+        let slowness = if self.instructions.checked().has_avx2() {
             1
         } else {
             PORTABLE

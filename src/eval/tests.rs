@@ -21,7 +21,7 @@ fn board_of(position: &Position) -> Board {
 }
 
 fn fresh(position: &Position) -> Evaluation {
-    Evaluator::new(&Options::for_tests()).evaluate(&board_of(position), STYLES)
+    Evaluator::new(&Options::default()).evaluate(&board_of(position), STYLES)
 }
 
 /// The figures are those of `scripts/learning/network.py`.
@@ -106,7 +106,13 @@ fn all_instruction_sets_agree_even_on_weights_that_overflow() {
     let mut random = SplitMix::new(6);
     let wild = Weights::filled(|| random.draw() as u8);
     let [highest, lowest] = [127, 128].map(|byte| Weights::filled(|| byte));
-    let mut all = vec![Options::for_tests(), wild, highest, lowest];
+    let mut all = vec![
+        Options::default(),
+        Options::format_1(),
+        wild,
+        highest,
+        lowest,
+    ];
     for (bits, masks) in [
         (8, BYTE_SHAPE.masks),
         (8, [0x0BA, 0x145]),
@@ -139,7 +145,7 @@ fn all_instruction_sets_agree_even_on_weights_that_overflow() {
 
 #[test]
 fn the_favourites_are_the_likeliest_moves_in_order() {
-    let (mut random, mut evaluator) = (SplitMix::new(9), Evaluator::new(&Options::for_tests()));
+    let (mut random, mut evaluator) = (SplitMix::new(9), Evaluator::new(&Options::default()));
     for empty in [1, 15, 16, 17, 50] {
         let position = random.position(8, empty);
         let (board, evaluation) = (board_of(&position), fresh(&position));
@@ -158,7 +164,7 @@ fn the_favourites_are_the_likeliest_moves_in_order() {
 #[test]
 fn the_order_of_the_moves_makes_no_difference() {
     let mut random = SplitMix::new(7);
-    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(&Options::for_tests()));
+    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(&Options::default()));
     for side in (5..=16).cycle().take(24) {
         let mut position = random.position(side, side * side * 4 / 5);
         board.set(&position);
@@ -179,7 +185,7 @@ fn the_order_of_the_moves_makes_no_difference() {
 #[test]
 fn a_full_board_is_scored_exactly() {
     let mut random = SplitMix::new(8);
-    for options in [Options::for_tests(), synthetic::options(BYTE_SHAPE, || 1)] {
+    for options in [Options::default(), synthetic::options(BYTE_SHAPE, || 1)] {
         let mut evaluator = Evaluator::new(&options);
         for side in 2..=16 {
             let position = random.position(side, 0);
@@ -194,7 +200,7 @@ fn only_format_2_tells_a_server_from_its_nearest_shallow_style() {
     let mut random = SplitMix::new(10);
     let board = board_of(&random.position(6, 20));
     let newer = synthetic::options(BYTE_SHAPE, || [1, 2, 9, 247, 254][random.below(5)]);
-    for (options, tells) in [(Options::for_tests(), false), (newer, true)] {
+    for (options, tells) in [(Options::format_1(), false), (newer, true)] {
         let mut network = Network::new(Weights::of(&options));
         let mut points = |style| {
             network

@@ -151,7 +151,7 @@ impl fmt::Debug for Weights {
 impl Weights {
     /// A network that is quick, and stays the same when the bot's own is trained again.
     pub fn fixture() -> Arc<Self> {
-        Self::of(&Options::for_tests())
+        Self::of(&Options::format_1())
     }
 
     /// Two blocks whose every step and weight comes from `byte`.

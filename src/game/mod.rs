@@ -5,12 +5,10 @@ mod board;
 mod cell;
 mod notation;
 mod position;
-mod ranking;
 
 pub use board::{Board, Group, Side, MAX_GROUPS, MAX_PLY};
 pub use cell::{BoardSize, Cell, Colour};
 pub use notation::NotationError;
 pub use position::{IllegalMove, Position};
-pub use ranking::{keep_first, sort_short};
 
 pub use crate::simd::{Bitboard, Bits};

@@ -6,7 +6,8 @@ use super::hypothesis::Hypothesis;
 use super::{Order, Replica};
 use crate::eval::shape::SHALLOW_STYLES;
 use crate::eval::Style;
-use crate::game::{keep_first, Bitboard, Bits, BoardSize, Cell};
+use crate::game::{Bitboard, Bits, BoardSize, Cell};
+use crate::ranking::keep_first;
 
 /// The most suspects.
 const SUSPECTS: usize = 7;

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use super::outlook::{Breadth, Outlook};
 use super::survey::Survey;
 use super::worth::Value;
-use crate::game::{keep_first, Bitboard, Cell, Side};
+use crate::game::{Bitboard, Cell, Side};
+use crate::ranking::keep_first;
 
 /// How many urgent moves a narrow ply tries. The first two of four plies are always narrow.
 const NARROW_WIDTH: usize = 12;

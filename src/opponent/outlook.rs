@@ -6,9 +6,9 @@ use crate::game::{Bitboard, Bits, Cell, Side};
 
 /// A cell and its gain in one word, which sorts quickly: the largest gain first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Prospect(i64);
+struct Ranked(i64);
 
-impl Prospect {
+impl Ranked {
     fn new(cell: Cell, gain: Value) -> Self {
         Self(-gain << 8 | cell.index() as i64)
     }
@@ -35,7 +35,7 @@ const SHORTLIST: usize = 3;
 pub struct Outlook {
     side: Side,
     breadth: Breadth,
-    ranked: Vec<Prospect>,
+    ranked: Vec<Ranked>,
     shortlist: Bitboard,
 }
 
@@ -44,7 +44,7 @@ impl Outlook {
         Self::of_ranked(side, breadth, rank(survey, side, survey.empty()))
     }
 
-    fn of_ranked(side: Side, breadth: Breadth, ranked: Vec<Prospect>) -> Self {
+    fn of_ranked(side: Side, breadth: Breadth, ranked: Vec<Ranked>) -> Self {
         let shortlist = ranked
             .iter()
             .take(SHORTLIST)
@@ -89,7 +89,7 @@ impl Outlook {
         )
     }
 
-    fn merged(&self, kept: Bitboard, changed: Vec<Prospect>) -> Self {
+    fn merged(&self, kept: Bitboard, changed: Vec<Ranked>) -> Self {
         let mut ranked = Vec::with_capacity(self.ranked.len());
         let mut changed = changed.into_iter().peekable();
         for &old in self.ranked.iter().filter(|old| kept.contains(old.cell())) {
@@ -155,13 +155,13 @@ impl Outlook {
     }
 }
 
-fn rank(survey: &Survey, side: Side, cells: Bitboard) -> Vec<Prospect> {
+fn rank(survey: &Survey, side: Side, cells: Bitboard) -> Vec<Ranked> {
     let mut ranked = Vec::with_capacity(cells.count() as usize);
     survey.instructions.enter(
         #[inline(always)]
         || {
             for cell in cells {
-                ranked.push(Prospect::new(cell, survey.inlined_gain(cell, side)));
+                ranked.push(Ranked::new(cell, survey.inlined_gain(cell, side)));
             }
         },
     );

@@ -10,7 +10,7 @@ use super::worth::Perimeter;
 use super::{family, Worth};
 use crate::eval::Style;
 use crate::game::{Bitboard, Cell, Position};
-use crate::options::Server;
+use crate::options::{Server, Ties};
 use crate::simd::Instructions;
 
 /// What a group scores at the end of the game.
@@ -97,8 +97,36 @@ impl Replica {
         })
     }
 
+    /// Its move in a position that has an empty cell. `below` draws a number below a bound, for
+    /// its opening and for random ties.
+    pub fn play(
+        &self,
+        position: &Position,
+        ties: Ties,
+        below: &mut dyn FnMut(usize) -> usize,
+    ) -> Cell {
+        let (mut moves, side) = (
+            Vec::from_iter(position.empty_cells()),
+            position.size().side(),
+        );
+        if moves.len() == side * side {
+            let [row, col] = [(); 2].map(|()| (side - 1) / 2 + below(2 - side % 2));
+            return moves[row * side + col];
+        }
+        match ties {
+            Ties::First => {}
+            Ties::Last => moves.reverse(),
+            Ties::Random => {
+                let count = moves.len();
+                (0..count).for_each(|first| moves.swap(first, first + below(count - first)));
+            }
+        }
+        let mover = position.to_move();
+        self.choose(position.stones(mover), position.stones(!mover), &moves)
+    }
+
     /// The first of its best moves in `order`, which lists all the empty cells, and one at least.
-    pub fn choose(&self, mover: Bitboard, waiter: Bitboard, order: &[Cell]) -> Cell {
+    pub(super) fn choose(&self, mover: Bitboard, waiter: Bitboard, order: &[Cell]) -> Cell {
         self.search([mover, waiter], order, Wanted::First, Instructions::Native)
             .first()
     }

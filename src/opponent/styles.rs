@@ -52,7 +52,7 @@ pub struct Styles {
     window: f64,
     strong_bonus: f64,
     board: Board,
-    pub evaluator: Evaluator,
+    evaluator: Evaluator,
 }
 
 impl Styles {

@@ -79,8 +79,8 @@ impl Default for Options {
 
 #[cfg(test)]
 impl Options {
-    /// The default, with a network that is quick.
-    pub(crate) fn for_tests() -> Self {
+    /// The default, with [`WeightsFile::FIXTURE`].
+    pub(crate) fn format_1() -> Self {
         Self {
             weights: Some(WeightsFile(WeightsFile::FIXTURE.into())),
             ..Self::default()

@@ -1,15 +1,15 @@
 //! The best line against an opponent whose answers can be computed: a beam to the last cell if they
-//! are certain, and a tree with chance nodes if not. `docs/planner.md` describes them.
+//! are certain, and a tree with chance nodes if not. `docs/servers.md` describes them.
 
 mod beam;
-mod job;
+mod draft;
 mod oracle;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 use beam::Beam;
-use job::Job;
+use draft::Draft;
 use oracle::Oracle;
 use tree::Tree;
 
@@ -23,7 +23,7 @@ const LEAST_BYTES: usize = 1 << 19;
 
 /// What to plan.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct Brief<'a> {
     pub position: Position,
     /// The first moves to choose from, of which there is one at least.
     pub moves: Bitboard,
@@ -84,11 +84,11 @@ impl Planner {
         self.oracle.evaluate(position, styles)
     }
 
-    pub fn plan(&mut self, request: Request, spent: Spent) -> Plan {
-        let mut job = Job::new(request, &mut self.oracle, spent);
-        match request.method {
-            Method::Beam => self.beam.plan(&mut job),
-            Method::Tree => self.tree.plan(&mut job),
+    pub fn plan(&mut self, brief: Brief, spent: Spent) -> Plan {
+        let mut draft = Draft::new(brief, &mut self.oracle, spent);
+        match brief.method {
+            Method::Beam => self.beam.plan(&mut draft),
+            Method::Tree => self.tree.plan(&mut draft),
         }
     }
 }

@@ -23,7 +23,7 @@ fn answers(position: Position, ties: Ties) -> Vec<Cell> {
 }
 
 fn plan(position: Position, way: (Ties, Method), nodes: u64, bytes: usize) -> Plan {
-    let mut planner = Planner::new(&Options::for_tests(), bytes);
+    let mut planner = Planner::new(&Options::default(), bytes);
     plan_with(&mut planner, position, way, nodes)
 }
 
@@ -33,13 +33,13 @@ fn plan_with(
     (ties, method): (Ties, Method),
     nodes: u64,
 ) -> Plan {
-    let request = Request {
+    let brief = Brief {
         position,
         moves: position.empty(),
         forecast: &Forecast::of_one(0, Arc::new(server()), Order::of(ties)),
         method,
     };
-    planner.plan(request, &|spent| spent as f32 / nodes as f32)
+    planner.plan(brief, &|spent| spent as f32 / nodes as f32)
 }
 
 /// Plain expectimax: the mover's margin against the server.

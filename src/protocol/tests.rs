@@ -6,7 +6,7 @@ use super::*;
 fn run(input: impl Read) -> (String, Option<String>) {
     let options = Options {
         depth: Some(2),
-        ..Options::for_tests()
+        ..Options::default()
     };
     let mut output = Vec::new();
     let fault = play(

@@ -12,6 +12,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::time::Duration;
+
 pub use depth::Depth;
 #[cfg(test)]
 pub use tests::Unlimited;
@@ -52,6 +54,14 @@ impl Request {
             depth: Depth::MAX,
             opponent: Style::Strong,
             lines: 1,
+        }
+    }
+
+    /// The same, against an opponent of this style.
+    pub fn against(opponent: Style, position: Position) -> Self {
+        Self {
+            opponent,
+            ..Self::new(position)
         }
     }
 }
@@ -155,6 +165,11 @@ impl Search {
             nodes: 0,
             visits: 0,
         }
+    }
+
+    /// About how long a node of any search takes in `position`.
+    pub fn node_time(&self, position: &Position) -> Duration {
+        self.evaluator.typical_time(position.empty_count())
     }
 
     /// What the network says of a position between strong players.

@@ -2,7 +2,8 @@
 
 use super::Depth;
 use crate::eval::{Evaluation, Favourite, FAVOURITES};
-use crate::game::{sort_short, Bitboard, Cell, MAX_PLY};
+use crate::game::{Bitboard, Cell, MAX_PLY};
+use crate::ranking::sort_short;
 use crate::tunables::Tunables;
 
 /// What earlier cut-offs say about moves. The parity of a ply stands for its colour.

@@ -18,7 +18,7 @@ impl Monitor for Unlimited {
 fn search(settings: &[(&str, i32)], seed: u64) -> Search {
     let mut options = Options {
         seed,
-        ..Options::for_tests()
+        ..Options::default()
     };
     for &(name, value) in settings {
         options.set(name, value).unwrap();
@@ -50,7 +50,7 @@ fn after(board: &mut Board, evaluator: &mut Evaluator, cell: Cell, depth: u8) ->
 #[test]
 fn without_pruning_the_best_lines_have_their_minimax_values() {
     let mut random = SplitMix::new(3);
-    let mut evaluator = Evaluator::new(&Options::for_tests());
+    let mut evaluator = Evaluator::new(&Options::default());
     let mut board = Board::new();
     for side in [2, 3, 5, 8, 16] {
         for (empty, depth) in [(6, 6), (7, 4), (11, 3), (24, 2)] {
@@ -140,7 +140,7 @@ fn depth_one_evaluates_a_few_moves_once_and_depth_zero_nothing() {
 #[test]
 fn each_side_keeps_its_style_and_nothing_leaks_between_styles() {
     let position = SplitMix::new(2).position(6, 9);
-    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(&Options::for_tests()));
+    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(&Options::default()));
     let mut search = search(&[("pruning", 0)], 0);
     for opponent in [Style::Strong, Style::Shallow(0), Style::Shallow(2)] {
         let mut leaf = |position| {
@@ -167,7 +167,7 @@ fn each_side_keeps_its_style_and_nothing_leaks_between_styles() {
 #[test]
 fn a_shallow_players_replies_count_by_their_probabilities() {
     let position = SplitMix::new(5).position(6, 9);
-    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(&Options::for_tests()));
+    let (mut board, mut evaluator) = (Board::new(), Evaluator::new(&Options::default()));
     let (opponent, first) = (Style::Shallow(1), position.empty().first());
     let mut evaluate = |position, styles| {
         board.set(&position);

@@ -112,6 +112,13 @@ pub struct Checked {
 }
 
 impl Checked {
+    pub fn has_avx2(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self.has_avx2;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
     /// Runs plain code with these instructions switched on, as [`Bits::enter`] does. It is compiled
     /// once with them and once without, however many callers it has.
     #[inline(always)]

@@ -61,7 +61,7 @@ impl Thinker {
                 -search.run(&request, &mut Patient).moves[0].score.estimate()
             }
             Means::Plan(planner, forecast) => {
-                let request = plan::Request {
+                let request = plan::Brief {
                     position: *position,
                     moves: Bitboard::of(cell),
                     forecast,

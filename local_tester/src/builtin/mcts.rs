@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fastrand::Rng;
+use pseudotonga::internal::SplitMix;
 
 use super::grid::{Grid, Mark, Spot, empty_spots};
 use super::{Choice, Turn, playout};
@@ -46,7 +46,7 @@ impl Tree {
         }: Turn,
     ) -> Choice {
         let (start, mut candidates) = (Grid::from(board), empty_spots(board));
-        let mut random = Rng::with_seed(random.below(u32::MAX as usize) as u64);
+        let mut random = SplitMix::new(random.below(u32::MAX as usize) as u64);
         self.spots.clear();
         self.fit_columns();
         self.spots.push(Spot::default());

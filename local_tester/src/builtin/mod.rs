@@ -15,7 +15,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use clap::{Args, Parser, ValueEnum};
 use page_engine::Novice;
-use shallow::{Player, Ties};
+use pseudotonga::internal::{Replica, Worth};
+use pseudotonga::{Server, Ties};
 
 use crate::board::{Board, Cell};
 use crate::player::{Builtin, CONTEST_MS};
@@ -112,18 +113,23 @@ pub fn run(PlayerArgs { name, options }: PlayerArgs) -> Result<ExitCode> {
     );
     let ties = ties.unwrap_or(Ties::Random);
     let mut tree = mcts::Tree::default();
-    let search = |turn: Turn, player: Player| (server::choose(turn, &player.with_ties(ties)), None);
+    let search = |turn: Turn, replica: Replica| (server::choose(turn, &replica, ties), None);
+    let by_liberties =
+        |factor: fn(f64) -> f64| Replica::three_plies(Worth::product(|area| area * area, factor));
     let mut choose = |turn: Turn| -> Choice {
         let size = turn.board.size();
         match name {
             Builtin::Bot => unreachable!("our bot speaks the protocol itself"),
-            Builtin::ServerSquares => search(turn, Player::squares()),
-            Builtin::ServerLiberties => search(turn, Player::liberties()),
-            Builtin::ServerContacts => search(turn, Player::contacts()),
-            Builtin::ServerBoundary => search(turn, Player::boundary()),
-            Builtin::ServerCubes => search(turn, Player::cubes()),
-            Builtin::ServerLogs => search(turn, Player::logs()),
-            Builtin::ServerCapped => search(turn, Player::capped()),
+            Builtin::ServerSquares => search(turn, Replica::of_server(Server::Squares)),
+            Builtin::ServerLiberties => search(turn, Replica::of_server(Server::Liberties)),
+            Builtin::ServerContacts => search(turn, Replica::of_server(Server::Contacts)),
+            Builtin::ServerBoundary => search(turn, Replica::of_server(Server::Boundary)),
+            Builtin::ServerCubes => search(
+                turn,
+                Replica::three_plies(Worth::blind(|area| area * area * area)),
+            ),
+            Builtin::ServerLogs => search(turn, by_liberties(|free| (2.0 + free).log2())),
+            Builtin::ServerCapped => search(turn, by_liberties(|free| free.min(8.0))),
             Builtin::Shallow => search(turn, server::family_member(seed, size)),
             Builtin::Classic => classic::choose(turn),
             Builtin::Mcts => tree.choose(turn),

@@ -1,6 +1,6 @@
 //! Fills a board at random, and scores it quickly.
 
-use fastrand::Rng;
+use pseudotonga::internal::SplitMix;
 
 use super::grid::{Grid, Mark, STRIDE, Spot};
 use crate::board::Colour;
@@ -14,7 +14,7 @@ pub fn fill(
     empty: usize,
     mut colour: Colour,
     mut last: Spot,
-    random: &mut Rng,
+    random: &mut SplitMix,
 ) {
     let mut undrawn = candidates.len();
     for _ in 0..empty {
@@ -33,11 +33,11 @@ pub fn fill(
     }
 }
 
-fn below(random: &mut Rng, bound: usize) -> usize {
-    ((u64::from(random.u32(..)) * bound as u64) >> 32) as usize
+fn below(random: &mut SplitMix, bound: usize) -> usize {
+    (((random.draw() >> 32) * bound as u64) >> 32) as usize
 }
 
-fn saving_move(grid: &Grid, cut: Spot, own: Mark, random: &mut Rng) -> Option<Spot> {
+fn saving_move(grid: &Grid, cut: Spot, own: Mark, random: &mut SplitMix) -> Option<Spot> {
     let bits = |spots: [Spot; 4], mark| {
         (0..4).fold(0u32, |bits, index| {
             bits | u32::from(grid[spots[index]] == mark) << index
@@ -160,7 +160,7 @@ mod tests {
                     &Grid::from(&board),
                     Spot::of(cut),
                     mark,
-                    &mut Rng::with_seed(1),
+                    &mut SplitMix::new(1),
                 )
             };
             assert_eq!(answer(Mark::Black), Some(Spot::of(saved)));

@@ -1,36 +1,20 @@
-//! The fixed-depth players of the `shallow` crate, on the tester's board.
+//! The fixed-depth players.
 
-use shallow::Player;
+use pseudotonga::Ties;
+use pseudotonga::internal::Replica;
 
 use super::Turn;
-use crate::board::{Cell, Size, cell};
+use crate::board::{Cell, Size};
 use crate::random::{Purpose, Random};
 
 /// The size counts too, since a match uses each seed on every size and needs independent pairs.
-pub fn family_member(seed: u64, size: Size) -> Player {
-    Player::of_family(Random::new(seed, Purpose::Family(size)).seed())
+pub fn family_member(seed: u64, size: Size) -> Replica {
+    let mut random = Random::new(seed, Purpose::Family(size)).fork();
+    Replica::of_family(|| random.word())
 }
 
-pub fn choose(
-    Turn {
-        board, mut random, ..
-    }: Turn,
-    player: &Player,
-) -> Cell {
-    let [mut mover, mut waiter] = [[0; 16]; 2];
-    for cell in board.size().cells() {
-        if let Some(colour) = board.stone(cell) {
-            let rows = if colour == board.to_move() {
-                &mut mover
-            } else {
-                &mut waiter
-            };
-            rows[cell.row()] |= 1 << cell.col();
-        }
-    }
-    let below = |bound| random.below(bound);
-    let (row, col) = player.choose_with(board.size().side(), &mover, &waiter, below);
-    cell(row, col)
+pub fn choose(mut turn: Turn, replica: &Replica, ties: Ties) -> Cell {
+    replica.play(turn.board, ties, &mut |bound| turn.random.below(bound))
 }
 
 #[cfg(test)]
@@ -56,7 +40,11 @@ mod tests {
         for (seed, stones) in (0..).zip([33, 34].repeat(30)) {
             let size = Size::CONTEST[0];
             let board = Board::after(size, random_opening(size, stones, seed)).unwrap();
-            let chosen = choose(Turn::with_nodes(&board, 0, seed), &Player::liberties());
+            let chosen = choose(
+                Turn::with_nodes(&board, 0, seed),
+                &Replica::of_server(pseudotonga::Server::Liberties),
+                Ties::Random,
+            );
             let best = board.empty_cells().map(|cell| solve(&board, cell)).max();
             assert_eq!(Some(solve(&board, chosen)), best, "{board}");
         }
@@ -64,7 +52,7 @@ mod tests {
 
     #[test]
     fn both_the_seed_and_the_size_change_the_family_member() {
-        let styles = |member: &dyn Fn(usize) -> Player| {
+        let styles = |member: &dyn Fn(usize) -> Replica| {
             (0..6)
                 .map(|index| member(index).style())
                 .collect::<BTreeSet<_>>()

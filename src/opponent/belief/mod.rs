@@ -4,15 +4,15 @@
 //! others wait, and catch up when the leaders are refuted.
 
 use std::fmt;
-use std::time::Duration;
 
 use super::forecast::Forecast;
 use super::hypothesis::{Hypothesis, Observation, DOUBT};
 use super::styles::Styles;
 use super::Order;
 use crate::eval::Style;
-use crate::game::{keep_first, Cell, Position};
+use crate::game::{Cell, Position};
 use crate::options::{Assumption, Options};
+use crate::ranking::keep_first;
 use crate::simd::Instructions;
 
 /// A hypothesis that promises less than this part of the total is left waiting.
@@ -26,6 +26,7 @@ pub struct Belief {
     styles: Styles,
     hypotheses: Vec<Hypothesis>,
     observations: Vec<Observation>,
+    unweighed: Option<(Position, Cell)>,
     /// The chance, at each move, that another player takes over from a replica.
     hazard: f64,
     replicas_used: usize,
@@ -54,6 +55,7 @@ impl Belief {
             styles: Styles::new(options, 1.0 - share),
             hypotheses,
             observations: Vec::new(),
+            unweighed: None,
             hazard: f64::from(tunables.hazard) / 10_000.0,
             replicas_used: tunables.plan_replicas as usize,
             expects_contest: options.assume == Assumption::Auto,
@@ -72,18 +74,26 @@ impl Belief {
         }
     }
 
-    /// About how long one step of [`Self::observe`], or one node of any search, takes.
-    pub fn node_time(&self, position: &Position) -> Duration {
-        self.styles.evaluator.typical_time(position.empty_count())
+    /// Notes that the opponent chose `cell` in `position`, to be weighed on the bot's time.
+    pub fn note(&mut self, position: Position, cell: Cell) {
+        self.unweighed = Some((position, cell));
+    }
+
+    /// Takes in the move last noted, and returns the nodes that this took. `permits` is asked before each.
+    pub fn weigh_last_move(&mut self, permits: &dyn Fn(u64) -> bool) -> u64 {
+        let mut nodes = 0;
+        if let Some((before, cell)) = self.unweighed.take() {
+            self.observe(&before, cell, &mut || {
+                let is_allowed = permits(nodes);
+                nodes += u64::from(is_allowed);
+                is_allowed
+            });
+        }
+        nodes
     }
 
     /// Takes in that the opponent chose `cell` in `position`. `keep_going` is asked before each node.
-    pub fn observe(
-        &mut self,
-        position: &Position,
-        cell: Cell,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) {
+    fn observe(&mut self, position: &Position, cell: Cell, keep_going: &mut dyn FnMut() -> bool) {
         // A program's opening move is often a rule of its own, which says nothing of its search.
         let is_opening = position.empty_count() == position.size().area();
         if is_opening || self.hypotheses.is_empty() && self.styles.is_settled() {
@@ -201,6 +211,11 @@ impl Belief {
             Some(_) => self.styles.leader(0.0),
             None => self.styles.leader(self.replicas_total()),
         }
+    }
+
+    /// Whether the opponent is taken to look only a few moves ahead.
+    pub fn is_shallow(&self) -> bool {
+        self.styles.leader(self.replicas_total()) != Style::Strong
     }
 
     /// What to plan against, if the opponent is more likely a replica than not.

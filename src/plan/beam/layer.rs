@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use crate::eval::{log2, Favourite};
 use crate::game::{Bits, Cell, Position};
-use crate::plan::job::Appraisal;
+use crate::plan::draft::Appraisal;
 use crate::tunables::Tunables;
 
 /// A position of the newest layer.

@@ -6,7 +6,7 @@ use std::mem;
 
 use layer::{Candidates, Layer, Tip};
 
-use super::job::Job;
+use super::draft::Draft;
 use super::oracle::key;
 use super::Plan;
 use crate::game::Cell;
@@ -46,18 +46,18 @@ impl Beam {
     }
 
     /// Shares the budget evenly among the layers. Should it run out before them, the plan is shorter.
-    pub fn plan(&mut self, job: &mut Job) -> Plan {
-        let position = job.request.position;
+    pub fn plan(&mut self, draft: &mut Draft) -> Plan {
+        let position = draft.brief.position;
         self.steps.clear();
         self.current.clear();
         self.current.tips.push(Tip {
             step: START,
             position,
-            appraisal: job.appraise_start(),
+            appraisal: draft.appraise_start(),
         });
         let (mut layers_left, mut is_exhaustive) = (position.empty_count().div_ceil(2), true);
-        while layers_left > 0 && (self.steps.is_empty() || job.spent() < 1.0) {
-            is_exhaustive &= self.extend(job, layers_left);
+        while layers_left > 0 && (self.steps.is_empty() || draft.spent() < 1.0) {
+            is_exhaustive &= self.extend(draft, layers_left);
             mem::swap(&mut self.current, &mut self.next);
             layers_left -= 1;
         }
@@ -69,29 +69,29 @@ impl Beam {
             margin: best.appraisal.margin,
             is_complete: layers_left == 0,
             is_exhaustive: is_exhaustive && layers_left == 0,
-            nodes: job.nodes(),
+            nodes: draft.nodes(),
         }
     }
 
     /// Tries the best moves of the current layer for one share in `shares` of what is left, and one
     /// move at least. Returns whether those were all.
-    fn extend(&mut self, job: &mut Job, shares: usize) -> bool {
-        let most_spent = job.spent() + (AIM - job.spent()) / shares as f32;
+    fn extend(&mut self, draft: &mut Draft, shares: usize) -> bool {
+        let most_spent = draft.spent() + (AIM - draft.spent()) / shares as f32;
         let room = (self.steps.capacity() - self.steps.len()) / shares;
-        let odds = job.request.forecast.odds;
+        let odds = draft.brief.forecast.odds;
         self.next.clear();
-        let mut candidates = Candidates::new(&self.current.tips, job.stone(), &self.tunables);
+        let mut candidates = Candidates::new(&self.current.tips, draft.stone(), &self.tunables);
         for (tip, cell) in &mut candidates {
             let after = tip.position.after(cell);
             let answer = (after.empty_count() > 0)
-                .then(|| job.answers(&after, odds).cells().into_iter().next())
+                .then(|| draft.answers(&after, odds).cells().into_iter().next())
                 .flatten();
             let position = answer.map_or(after, |answer| after.after(answer));
             if self.next.keys.insert(key(&position, 0)) {
                 self.next.tips.push(Tip {
                     step: self.steps.len() as u32,
                     position,
-                    appraisal: job.appraise(&position),
+                    appraisal: draft.appraise(&position),
                 });
                 self.steps.push(Step {
                     previous: tip.step,
@@ -99,7 +99,7 @@ impl Beam {
                     answer,
                 });
             }
-            if job.spent() >= most_spent || self.next.tips.len() >= room.min(self.width) {
+            if draft.spent() >= most_spent || self.next.tips.len() >= room.min(self.width) {
                 break;
             }
         }

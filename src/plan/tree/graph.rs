@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::eval::Favourite;
 use crate::game::Cell;
 use crate::opponent::Odds;
-use crate::plan::job::Appraisal;
+use crate::plan::draft::Appraisal;
 
 /// A position with the bot to move, or a full board.
 pub struct State {

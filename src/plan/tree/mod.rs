@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use graph::{Choice, Graph, Outcome, State};
 use rules::{Pick, Rules};
 
-use super::job::{Appraisal, Job};
+use super::draft::{Appraisal, Draft};
 use super::oracle::key;
 use super::Plan;
 use crate::game::{Cell, Position};
@@ -36,12 +36,12 @@ impl Tree {
     }
 
     /// Grows a new tree until the budget or the memory is used up, or nothing is left to try.
-    pub fn plan(&mut self, job: &mut Job) -> Plan {
+    pub fn plan(&mut self, draft: &mut Draft) -> Plan {
         self.graph.clear();
         let growth = Growth {
-            rules: Rules::new(&self.tunables, job.stone()),
+            rules: Rules::new(&self.tunables, draft.stone()),
             graph: &mut self.graph,
-            job,
+            draft,
         };
         growth.run()
     }
@@ -49,26 +49,26 @@ impl Tree {
 
 struct Growth<'a, 'b> {
     graph: &'a mut Graph,
-    job: &'a mut Job<'b>,
+    draft: &'a mut Draft<'b>,
     rules: Rules,
 }
 
 impl Growth<'_, '_> {
     fn run(mut self) -> Plan {
-        let (request, appraisal) = (self.job.request, self.job.appraise_start());
-        self.add_state(&request.position, appraisal, request.forecast.odds);
+        let (brief, appraisal) = (self.draft.brief, self.draft.appraise_start());
+        self.add_state(&brief.position, appraisal, brief.forecast.odds);
         loop {
-            self.visit_state(Graph::ROOT, request.position);
-            self.job.oracle.count_walk();
+            self.visit_state(Graph::ROOT, brief.position);
+            self.draft.oracle.count_walk();
             let root = self.graph.state(Graph::ROOT);
-            if root.is_solved || !self.graph.has_room() || self.job.spent() >= 1.0 {
+            if root.is_solved || !self.graph.has_room() || self.draft.spent() >= 1.0 {
                 let best = self.rules.best(self.graph, root);
                 return Plan {
                     moves: self.main_line(),
                     margin: best.map_or(root.value, |best| best.value),
                     is_complete: false,
                     is_exhaustive: root.is_solved,
-                    nodes: self.job.nodes(),
+                    nodes: self.draft.nodes(),
                 };
             }
         }
@@ -107,8 +107,8 @@ impl Growth<'_, '_> {
             let next = outcome.cell.map_or(after, |answer| after.after(answer));
             if is_new {
                 let odds = outcome.cell.map_or(odds, |answer| {
-                    let answers = self.job.answers(&after, odds);
-                    self.job.request.forecast.odds_after(&answers, answer)
+                    let answers = self.draft.answers(&after, odds);
+                    self.draft.brief.forecast.odds_after(&answers, answer)
                 });
                 self.graph.outcomes[first + place].state = self.reach(&next, odds);
                 self.graph.choices[at].opened += 1;
@@ -118,7 +118,7 @@ impl Growth<'_, '_> {
             self.graph.outcomes[first + place].visits += 1;
         }
         if needs_estimate {
-            self.graph.choices[at].estimate = Some(self.job.margin_before_answer(&after));
+            self.graph.choices[at].estimate = Some(self.draft.margin_before_answer(&after));
         }
         let valued = (self.rules).value_of_choice(self.graph, &self.graph.choices[at]);
         let choice = &mut self.graph.choices[at];
@@ -129,7 +129,7 @@ impl Growth<'_, '_> {
     fn reach(&mut self, position: &Position, odds: Odds) -> u32 {
         let known = self.graph.index.get(&key(position, 0)).copied();
         known.unwrap_or_else(|| {
-            let appraisal = self.job.appraise(position);
+            let appraisal = self.draft.appraise(position);
             self.add_state(position, appraisal, odds)
         })
     }
@@ -183,7 +183,7 @@ impl Growth<'_, '_> {
             outcomes.push(outcome(None, 1.0));
             return 0.0;
         }
-        let (answers, first) = (self.job.answers(&after, odds), outcomes.len());
+        let (answers, first) = (self.draft.answers(&after, odds), outcomes.len());
         let cells = answers.cells().into_iter();
         outcomes.extend(cells.map(|answer| outcome(Some(answer), answers.probability(answer))));
         // Equal answers are drawn in one order for every move, so that luck cancels between them.

@@ -1,11 +1,10 @@
 //! The reconstructions of the contest's server, by the names that `--assume` gives them.
 
-use pseudotonga::internal::SplitMix;
+use pseudotonga::internal::{Replica, SplitMix};
 use pseudotonga::{Cell, Position, Ties};
-use shallow::Player;
 
 pub struct Server {
-    player: Player,
+    player: Replica,
     ties: Ties,
 }
 
@@ -14,14 +13,13 @@ impl Server {
     pub fn named(name: &str) -> Option<Self> {
         let (worth, ties) = name.split_once(':')?;
         let player = match worth {
-            "liberties" => Player::liberties(),
-            "contacts" => Player::contacts(),
-            "boundary" => Player::boundary(),
-            "squares" => Player::squares(),
+            "liberties" => Replica::of_server(pseudotonga::Server::Liberties),
+            "contacts" => Replica::of_server(pseudotonga::Server::Contacts),
+            "boundary" => Replica::of_server(pseudotonga::Server::Boundary),
+            "squares" => Replica::of_server(pseudotonga::Server::Squares),
             _ => return None,
         };
         let ties = ties.parse().ok()?;
-        let player = player.with_ties(ties);
         Some(Self { player, ties })
     }
 
@@ -32,16 +30,7 @@ impl Server {
 
     /// Its move in a position that has an empty cell.
     pub fn choose(&self, position: &Position, seed: u64) -> Cell {
-        let size = position.size();
-        let [mover, waiter] = [position.to_move(), !position.to_move()].map(|colour| {
-            let mut rows = [0; 16];
-            for cell in size.cells() {
-                rows[cell.row()] |= u16::from(position.stone(cell) == Some(colour)) << cell.col();
-            }
-            rows
-        });
-        let seed = SplitMix::stream(seed, position.empty_count() as u64).draw();
-        let (row, col) = self.player.choose(size.side(), &mover, &waiter, seed);
-        Cell::new(row, col).expect("a server stays on the board")
+        let mut random = SplitMix::stream(seed, position.empty_count() as u64);
+        (self.player).play(position, self.ties, &mut |bound| random.below(bound))
     }
 }

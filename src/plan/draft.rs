@@ -1,7 +1,7 @@
 //! One plan in the making: the questions that both methods ask, and what the answers have cost.
 
 use super::oracle::Oracle;
-use super::{Request, Spent};
+use super::{Brief, Spent};
 use crate::eval::{Favourite, Style, FAVOURITES};
 use crate::game::{Bitboard, Position};
 use crate::opponent::{Answers, Odds};
@@ -14,17 +14,17 @@ pub struct Appraisal {
     pub moves: [Favourite; FAVOURITES],
 }
 
-pub struct Job<'a> {
-    pub request: Request<'a>,
+pub struct Draft<'a> {
+    pub brief: Brief<'a>,
     pub oracle: &'a mut Oracle,
     spent: Spent<'a>,
     first_node: u64,
 }
 
-impl<'a> Job<'a> {
-    pub fn new(request: Request<'a>, oracle: &'a mut Oracle, spent: Spent<'a>) -> Self {
+impl<'a> Draft<'a> {
+    pub fn new(brief: Brief<'a>, oracle: &'a mut Oracle, spent: Spent<'a>) -> Self {
         Self {
-            request,
+            brief,
             first_node: oracle.nodes(),
             oracle,
             spent,
@@ -42,18 +42,18 @@ impl<'a> Job<'a> {
 
     /// The unit of margins: what one stone adds to a group that has them all.
     pub fn stone(&self) -> f32 {
-        2.0 * self.request.position.size().most_stones() as f32
+        2.0 * self.brief.position.size().most_stones() as f32
     }
 
     pub fn appraise(&mut self, position: &Position) -> Appraisal {
         if position.empty_count() == 0 {
-            let bot = self.request.position.to_move();
+            let bot = self.brief.position.to_move();
             return Appraisal {
                 margin: (position.points(bot) - position.points(!bot)) as f32,
                 moves: [Favourite::NONE; FAVOURITES],
             };
         }
-        let styles = [Style::Strong, self.request.forecast.style()];
+        let styles = [Style::Strong, self.brief.forecast.style()];
         let evaluation = self.oracle.evaluate(position, styles);
         Appraisal {
             margin: evaluation.score.estimate(),
@@ -61,11 +61,11 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// The request's position, with only the moves that it allows.
+    /// The brief's position, with only the moves that it allows.
     pub fn appraise_start(&mut self) -> Appraisal {
-        let Request {
+        let Brief {
             position, moves, ..
-        } = self.request;
+        } = self.brief;
         let mut start = self.appraise(&position);
         let is_allowed = |at: &Favourite| *at != Favourite::NONE && moves.contains(at.cell);
         let liked = start.moves.into_iter().filter(is_allowed);
@@ -80,12 +80,12 @@ impl<'a> Job<'a> {
 
     /// The bot's margin in a position with the opponent to move, by the network alone.
     pub fn margin_before_answer(&mut self, position: &Position) -> f32 {
-        let styles = [self.request.forecast.style(), Style::Strong];
+        let styles = [self.brief.forecast.style(), Style::Strong];
         -self.oracle.evaluate(position, styles).score.estimate()
     }
 
     pub fn answers(&mut self, position: &Position, odds: Odds) -> Answers {
         let best_moves = |suspect: &_| self.oracle.best_moves(position, suspect);
-        (self.request.forecast).answers(odds, position.size(), best_moves)
+        (self.brief.forecast).answers(odds, position.size(), best_moves)
     }
 }

@@ -1,7 +1,7 @@
 //! Looks for a [`Pairing`] that holds the attacker to a given margin.
 //!
 //! The search is simulated annealing, and judges a pairing by a guess at the attacker's best ending.
-//! A guess proves nothing: only [`Planner::scan`], which scores every ending, yields a bound.
+//! A guess proves nothing: only [`Annealer::scan`], which scores every ending, yields a bound.
 
 use crate::random::SplitMix;
 
@@ -20,7 +20,7 @@ const PULL: i32 = 7;
 const MAX_DISTANCE: i32 = 40;
 /// With this many pairs, one climb so often misses the best ending that a second repays its time.
 const RIVAL_PAIRS: usize = 8;
-/// The endings that [`Planner::scan`] scores between two reports of its work. They wait on no
+/// The endings that [`Annealer::scan`] scores between two reports of its work. They wait on no
 /// other, and so count half.
 const BATCH: u64 = 1 << 10;
 
@@ -57,7 +57,7 @@ struct Threats {
 }
 
 /// Improves pairings for one defender in one position.
-pub struct Planner<'a, 'b> {
+pub struct Annealer<'a, 'b> {
     pub attacker: View<'a>,
     pub affinity: &'a Affinity,
     /// The move that led to the position.
@@ -67,7 +67,7 @@ pub struct Planner<'a, 'b> {
     pub meter: &'a mut Meter<'b>,
 }
 
-impl Planner<'_, '_> {
+impl Annealer<'_, '_> {
     /// Tries up to `changes` changes to `pairing`, to hold the attacker to a margin of `limit`.
     /// It starts from the `other` pairing, fitted to the given cells with the defender to move, if
     /// that looks better.

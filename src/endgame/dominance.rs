@@ -46,7 +46,7 @@ impl Prospect {
 }
 
 /// The outcome of comparing the cells.
-pub struct Choice {
+pub struct Shortlist {
     /// One of these cells is a best move.
     pub candidates: Set,
     /// Two cells that are twins, if any are.
@@ -54,11 +54,11 @@ pub struct Choice {
 }
 
 /// The prospects of the side to move and of the other side, for each empty cell of one graph.
-pub struct Survey {
+pub struct Dominance {
     pub sides: [[Prospect; MAX_EMPTY]; 2],
 }
 
-impl Survey {
+impl Dominance {
     pub fn new() -> Self {
         Self {
             sides: [[Prospect::default(); MAX_EMPTY]; 2],
@@ -83,10 +83,10 @@ impl Survey {
         }
     }
 
-    /// Compares the cells of the graph last surveyed.
+    /// Compares the cells of the graph last taken.
     #[inline(always)]
-    pub fn choice(&self, graph: &Graph, layout: &Layout) -> Choice {
-        let mut choice = Choice {
+    pub fn shortlist(&self, graph: &Graph, layout: &Layout) -> Shortlist {
+        let mut shortlist = Shortlist {
             candidates: graph.empty,
             twins: None,
         };
@@ -94,13 +94,13 @@ impl Survey {
         for cell in members(graph.empty) {
             dominators[cell] = self.dominators(cell, graph.empty, layout);
             let twin = members(dominators[cell]).find(|&other| dominators[other] >> cell & 1 != 0);
-            choice.twins = choice.twins.or(twin.map(|twin| [twin, cell]));
+            shortlist.twins = shortlist.twins.or(twin.map(|twin| [twin, cell]));
             // A cell goes only in favour of one that is still in, so the last of a cycle stays.
-            if dominators[cell] & choice.candidates != 0 {
-                choice.candidates &= !(1 << cell);
+            if dominators[cell] & shortlist.candidates != 0 {
+                shortlist.candidates &= !(1 << cell);
             }
         }
-        choice
+        shortlist
     }
 
     /// Cells that dominate `cell`. For both colours they touch its groups, reach its neighbours
