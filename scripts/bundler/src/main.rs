@@ -26,8 +26,8 @@ use output::Destination;
 #[derive(Parser)]
 #[command(bin_name = "scripts/bundle")]
 struct Cli {
-    /// The file to write; on any failure it stays as it was
-    #[arg(value_name = "OUT.rs")]
+    /// NAME.rs, or NAME.zip for an archive that holds NAME.rs; on any failure it stays as it was
+    #[arg(value_name = "FILE")]
     out: PathBuf,
     /// Keep the log line of each move, on standard error
     #[arg(long)]
@@ -67,11 +67,11 @@ fn bundle(cli: &Cli) -> Result<String> {
         },
     };
     let manifest = Manifest::read(&cli.root)?;
-    let destination = Destination::new(&cli.out, &manifest)?;
+    let destination = Destination::new(&cli.out)?;
     let engine = source::load(&manifest, cli.bot.weights_file())?;
     let text = print::within_limit(&manifest, &engine, assemble::bundle(&engine, &recipe)?)?;
     let trial = check::run(&text, recipe.entry, &cli.bot.options()?)?;
-    destination.replace(&text)?;
+    destination.write(&text)?;
     let baked = recipe.statements.iter();
     let weights = cli
         .bot

@@ -1,47 +1,50 @@
-//! Saving the bundle: all of it, or nothing.
+//! Saving the bundle, as it is or in a ZIP.
 
-use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::io::{Cursor, Write};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+use files::{Kind, Output};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
-use crate::manifest::Manifest;
+use crate::print::SIGNATURE;
+
+/// A ZIP is not compressed, so the signature shows in it too.
+const BUNDLE: Kind = Kind {
+    name: "a bundle",
+    recognises: |start| start.contains(SIGNATURE),
+};
 
 pub struct Destination {
-    folder: PathBuf,
-    file: PathBuf,
+    output: Output,
+    /// The name of the one file in a ZIP.
+    member: Option<String>,
 }
 
 impl Destination {
     /// Refuses a bad path now, rather than after the compiler has run.
-    pub fn new(path: &Path, manifest: &Manifest) -> Result<Self> {
-        let sources = manifest.root.join("src");
-        Self::resolve(path, &sources).with_context(|| format!("cannot write {}", path.display()))
+    pub fn new(path: &Path) -> Result<Self> {
+        let is_zip = (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
+        let source = path.with_extension("rs");
+        let name = source.file_name().unwrap_or_default().to_string_lossy();
+        Ok(Self {
+            output: Output::new(path, BUNDLE)?,
+            member: is_zip.then(|| name.into()),
+        })
     }
 
-    fn resolve(path: &Path, sources: &Path) -> Result<Self> {
-        // Following a link keeps the link.
-        let file = path.canonicalize().or_else(|_| path::absolute(path))?;
-        ensure!(file.is_file() || !file.exists(), "it is not a regular file");
-        let folder = file.parent().and_then(|folder| folder.canonicalize().ok());
-        let folder = folder
-            .filter(|folder| folder.is_dir())
-            .context("its folder does not exist")?;
-        ensure!(
-            !folder.starts_with(sources),
-            "it is among the bot's sources"
-        );
-        Ok(Self { folder, file })
-    }
-
-    pub fn replace(&self, text: &str) -> Result<()> {
-        // A temporary file would be private to its owner; a plain one in a temporary folder is not.
-        let write = || {
-            let staging = tempfile::tempdir_in(&self.folder)?;
-            let draft = staging.path().join("bundle.rs");
-            fs::write(&draft, text)?;
-            fs::rename(draft, &self.file)
+    pub fn write(&self, text: &str) -> Result<()> {
+        let Some(member) = &self.member else {
+            return Ok(self.output.write(text)?);
         };
-        write().with_context(|| format!("cannot write {}", self.file.display()))
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        // With a fixed date, the same text gives the same bytes.
+        let options = SimpleFileOptions::default()
+            .compression_method(zip::CompressionMethod::Stored)
+            .last_modified_time(zip::DateTime::default());
+        zip.start_file(member, options)?;
+        zip.write_all(text.as_bytes())?;
+        Ok(self.output.write(zip.finish()?.into_inner())?)
     }
 }

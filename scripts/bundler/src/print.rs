@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use anyhow::{Result, ensure};
-use proc_macro2::{Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Literal, Spacing, TokenStream, TokenTree};
 use syn::Lit;
 
 use crate::manifest::Manifest;
@@ -12,20 +12,19 @@ use crate::tokens::rewrite;
 
 /// A little under AtCoder's 512 KiB.
 pub const LIMIT_BYTES: usize = 500_000;
-/// The spaces to a level, as `prettyplease` prints them.
-const PRINTED_INDENT: usize = 4;
+/// How the first line ends. A file that has it may be replaced.
+pub const SIGNATURE: &str = "written by scripts/bundle. Edit the sources, not this file.";
+/// The neighbours that would be read as one token, or as the start of a comment.
+const MERGING: &str =
+    ":: -> => == != <= >= && || << >> += -= *= /= %= ^= &= |= .. .= // /* <- ## #\"";
 
 pub fn within_limit(manifest: &Manifest, engine: &Engine, bundle: TokenStream) -> Result<String> {
-    let mut text = format!(
-        "// {} {}, written by scripts/bundle. Edit the sources, not this file.\n{}",
+    let text = format!(
+        "// {} {}, {SIGNATURE}\n{}\n",
         manifest.name,
         manifest.version,
-        prettyplease::unparse(&syn::parse2(escape_literals(bundle)?)?)
+        tightly(escape_literals(bundle)?)
     );
-    text = indented(&text, "\t");
-    if text.len() > LIMIT_BYTES {
-        text = indented(&text, "");
-    }
     ensure!(
         text.len() <= LIMIT_BYTES,
         "the bundle is {} bytes, over the limit of {LIMIT_BYTES}; its largest parts are {}",
@@ -41,14 +40,48 @@ pub fn within_limit(manifest: &Manifest, engine: &Engine, bundle: TokenStream) -
     Ok(text)
 }
 
-/// No literal spans lines any more, so indentation means nothing. The outermost module gets none.
-fn indented(text: &str, level: &str) -> String {
-    let line = |line: &str| {
-        let code = line.trim_start();
-        let levels = ((line.len() - code.len()) / PRINTED_INDENT).saturating_sub(1);
-        format!("{}{code}\n", level.repeat(levels))
-    };
-    text.lines().map(line).collect()
+/// A statement or an item to a line, with only the spaces that keep tokens apart.
+fn tightly(tokens: TokenStream) -> String {
+    let mut text = String::new();
+    print(tokens, true, &mut text);
+    text
+}
+
+fn print(tokens: TokenStream, has_lines: bool, text: &mut String) {
+    let mut previous = None;
+    for token in tokens {
+        let (open, close) = match &token {
+            TokenTree::Group(group) => match group.delimiter() {
+                Delimiter::Parenthesis => ("(".into(), ")"),
+                Delimiter::Brace => ("{".into(), "}"),
+                Delimiter::Bracket => ("[".into(), "]"),
+                Delimiter::None => (" ".into(), " "),
+            },
+            leaf => (leaf.to_string(), ""),
+        };
+        if let Some(previous) = &previous {
+            let starts_a_word = !matches!(token, TokenTree::Group(_) | TokenTree::Punct(_))
+                || open.starts_with(['#', '\'']);
+            let merges = || {
+                let mut pairs = MERGING.split(' ').map(|pair| pair.split_at(1));
+                pairs.any(|(left, right)| text.ends_with(left) && open.starts_with(right))
+            };
+            *text += match previous {
+                TokenTree::Punct(mark) if has_lines && mark.as_char() == ';' => "\n",
+                TokenTree::Punct(mark) if mark.spacing() == Spacing::Joint => "",
+                TokenTree::Group(_) if has_lines && text.ends_with('}') && starts_a_word => "\n",
+                TokenTree::Ident(_) | TokenTree::Literal(_) if starts_a_word => " ",
+                TokenTree::Punct(_) | TokenTree::Literal(_) if merges() => " ",
+                _ => "",
+            };
+        }
+        *text += &open;
+        if let TokenTree::Group(group) = &token {
+            print(group.stream(), group.delimiter() == Delimiter::Brace, text);
+        }
+        *text += close;
+        previous = Some(token);
+    }
 }
 
 fn largest_files(engine: &Engine) -> String {
@@ -82,4 +115,24 @@ fn escape_literals(tokens: TokenStream) -> Result<TokenStream> {
         done.push(syn::parse_str::<Literal>(&escaped)?.into());
         Ok(1)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_spaces_that_matter_stay() {
+        for (source, tight) in [
+            ("let a = [0; 2]; if b { c } d", "let a=[0;2];\nif b{c}\nd"),
+            ("a / *b < -c & &d", "a/ *b< -c& &d"),
+            ("x: ::y, 1. ..2., 0..=n", "x: ::y,1. ..2.,0..=n"),
+            (
+                "break 'a b 'c' \"d  e\" # \"f\"",
+                "break 'a b 'c' \"d  e\" # \"f\"",
+            ),
+        ] {
+            assert_eq!(tightly(source.parse().unwrap()), tight);
+        }
+    }
 }

@@ -8,7 +8,8 @@ use tempfile::TempDir;
 
 pub const ENGINE: &str = include_str!("../fixtures/engine.rs");
 pub const EMPTY_PROBE: &str = "pub fn report() -> u8 { 0 }";
-const EARLIER: &str = "an earlier bundle";
+const EARLIER: &str =
+    "// fixture 1.0.0, written by scripts/bundle. Edit the sources, not this file.";
 
 const MANIFEST: &str = r#"
 [package]

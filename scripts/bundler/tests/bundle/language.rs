@@ -182,7 +182,7 @@ fn a_table_that_fits_only_without_indentation_is_bundled() {
         "-1000i16,".repeat(45_000)
     );
     let bundle = Fixture::new(&probe).bundle(&[]);
-    assert_eq!(bundle.matches("\n-1000i16,").count(), 45_000);
+    assert_eq!(bundle.matches("-1000i16,").count(), 45_000);
 }
 
 #[test]

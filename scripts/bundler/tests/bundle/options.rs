@@ -1,5 +1,7 @@
 //! The script's flags.
 
+use std::io::{self, Cursor};
+
 use crate::fixture::{EMPTY_PROBE, Fixture};
 
 const FLAGS: [&str; 6] = ["--time-ms", "1500", "--hash-mb", "8", "--set", "killers=0"];
@@ -34,7 +36,10 @@ fn a_random_seed_is_reported_as_it_was_baked() {
         .find_map(|line| line.strip_prefix("baked in: "));
     let baked = baked.expect(&report);
     assert!(baked.starts_with("options.seed = "), "{report}");
-    assert!(fixture.read("out.rs").contains(baked), "{report}");
+    assert!(
+        fixture.read("out.rs").contains(&baked.replace(' ', "")),
+        "{report}"
+    );
 }
 
 #[test]
@@ -102,11 +107,25 @@ fn bad_flags_are_refused() {
         &["no tunable is called \"nope\""],
     );
     fixture.refused(&["out.rs", "--hash-mb", "0"], &["--hash-mb"]);
+    fixture.refused(&["src"], &["cannot write src"]);
     fixture.refused(
-        &["absent/out.rs"],
-        &["absent/out.rs", "folder does not exist"],
+        &["src/probe.rs"],
+        &["src/probe.rs exists and is not a bundle"],
     );
-    fixture.refused(&["src"], &["not a regular file"]);
-    fixture.refused(&["src/probe.rs"], &["among the bot's sources"]);
     assert_eq!(fixture.read("src/probe.rs"), EMPTY_PROBE);
+}
+
+#[test]
+fn a_zip_holds_the_file_under_its_own_name_and_replaces_only_a_bundle() {
+    let fixture = Fixture::new(EMPTY_PROBE).with("photos.zip", b"PK\x03\x04\xff\0");
+    fixture.refused(&["photos.zip"], &["is not a bundle"]);
+    let [first, again] = [(); 2].map(|()| {
+        assert!(fixture.bundler(&["new/bot v1.2.ZIP"]).status.success());
+        std::fs::read(fixture.path("new/bot v1.2.ZIP")).unwrap()
+    });
+    assert_eq!(first, again);
+    let mut zip = zip::ZipArchive::new(Cursor::new(first)).unwrap();
+    assert_eq!(zip.len(), 1);
+    let member = io::read_to_string(zip.by_name("bot v1.2.rs").unwrap()).unwrap();
+    assert_eq!(member, fixture.bundle(&[]));
 }
