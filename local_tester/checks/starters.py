@@ -14,18 +14,26 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
-# Entries as the contest had them, with nothing but init and move. Each takes the first empty cell.
+# Entries as the contest had them, with nothing but init and move. Each takes the first empty cell,
+# and writes to standard output in every way that its language has.
 OLD_ENTRIES = {
     "cpp": (
         "PseudoTonga.cpp",
         """#include <cstdio>
+        #include <cstdlib>
+        #include <iostream>
         #include <set>
         #include <vector>
         using namespace std;
         #define size(x) int((x).size())
+        struct Early { Early() { cout << "größer" << endl; } } early;
         struct PseudoTonga {
             int n; set<int> taken;
-            vector<int> init(int N, int row, int col) { n = N; printf("hello"); return move(row, col); }
+            vector<int> init(int N, int row, int col) {
+                n = N; printf("hello"); fflush(stdout);
+                if (write(1, "raw", 3) < 0 || system("echo ready")) abort();
+                return move(row, col);
+            }
             vector<int> move(int row, int col) {
                 int cell = 0;
                 for (taken.insert(row * n + col); !taken.insert(cell).second;) cell++;
@@ -35,9 +43,10 @@ OLD_ENTRIES = {
     ),
     "python": (
         "PseudoTonga.py",
-        """class PseudoTonga:
+        """import ctypes, os, sys; print("größer")\nclass PseudoTonga:
             def init(self, N, row, col):
-                print("hello")
+                print("hello", file=sys.__stdout__, flush=True)
+                os.write(1, b"raw"), os.system("echo ready"), ctypes.CDLL(None).dprintf(1, b"native")
                 self.empty = [(r, c) for r in range(N) for c in range(N)]
                 return self.move(row, col)
             def move(self, row, col):
@@ -48,7 +57,14 @@ OLD_ENTRIES = {
         "PseudoTonga.java",
         """public class PseudoTonga {
             int n; java.util.Set<Integer> taken = new java.util.HashSet<>();
-            public int[] init(int N, int row, int col) { n = N; System.out.println("hello"); return move(row, col); }
+            static { System.out.println("größer"); } // größer
+            public int[] init(int N, int row, int col) {
+                try {
+                    new java.io.FileOutputStream(java.io.FileDescriptor.out).write('x');
+                    new ProcessBuilder("echo", "ready").inheritIO().start().waitFor();
+                } catch (Exception error) { throw new RuntimeException(error); }
+                n = N; return move(row, col);
+            }
             public int[] move(int row, int col) {
                 int cell = 0;
                 for (taken.add(row * n + col); !taken.add(cell);) cell++;
@@ -62,6 +78,8 @@ OLD_ENTRIES = {
         pub struct PseudoTonga(Vec<(i32, i32)>);
         impl PseudoTonga {
             pub fn init(&mut self, n: i32, row: i32, col: i32) -> (i32, i32) {
+                println!("größer");
+                std::process::Command::new("echo").arg("ready").status().unwrap();
                 self.0 = (0..n * n).map(|cell| (cell / n, cell % n)).collect();
                 self.r#move(row, col)
             }
@@ -80,9 +98,12 @@ def shell(line: str, folder: Path) -> str:
     return done.stdout
 
 
-def check_scores(command: str, folder: Path, seeds: int) -> None:
+def scores(command: str, folder: Path, seeds: int) -> list[str]:
+    """None may be a forfeit."""
     printed = shell(command, folder)
-    assert len(re.findall(r"^Seed = \d+, Score = \d+\.0$", printed, re.MULTILINE)) == seeds, printed
+    found = re.findall(r"^Seed = \d+, Score = (\d+)\.0$", printed, re.MULTILINE)
+    assert len(found) == seeds, printed
+    return found
 
 
 def check_match(bot: str, folder: Path) -> float:
@@ -121,24 +142,43 @@ def check_undo(bot: str, folder: Path) -> None:
             server.terminate()
 
 
-def check(language: str, root: Path) -> None:
+def check_python_files(folder: Path) -> None:
+    """An edit that keeps a file's size and time is seen, and an entry may have any name."""
+    entry, helper = folder / "bot_v1.2.py", folder / "params.py"
+    for digit in "12":
+        helper.write_text(f"COL = {digit}")
+        entry.write_text(f"from params import COL\nclass PseudoTonga:\n    init = lambda *_: ({digit}, COL)")
+        for path in (entry, helper):
+            os.utime(path, (1e9, 1e9))
+        assert shell(f"echo 6 -1 -1 | python3 main.py {entry.name}", folder) == f"{digit} {digit}\n"
+
+
+def check(language: str, root: Path) -> tuple[list[str], list[str]]:
+    """Gives some scores as the starter comes, and with its two numbers set."""
     command = shell(f"pseudotonga-tester new {language} {language}", root)
-    check_scores(command, root, 10)
+    plain = scores(command, root, 10)
     words = shlex.split(command)
     bot, folder = words[words.index("-exec") + 1], root / language
+    changed = scores(f"pseudotonga-tester run -exec 'env BLOCK=2.5 CENTRE=-9 {bot}' -seed 1,3", folder, 3)
+    assert changed != plain[:3]
     margin = check_match(bot, folder)
     check_undo(bot, folder)
     name, entry = OLD_ENTRIES[language]
-    (folder / name).write_text(entry)
-    check_scores(command.replace("-seed 1,10", "-seed 1,2 -N 6"), root, 2)
+    (folder / name).write_text(entry, encoding="utf-8")
+    # The Java machine has a log of its own, which goes to standard output before any class is loaded.
+    scores("export JAVA_TOOL_OPTIONS=-verbose:gc; " + command.replace("-seed 1,10", "-seed 1,2 -N 6"), root, 2)
     print(f"{language}: ten seeds, a margin of {margin:+.2f} over random, an undo, and an old entry")
+    return plain, changed
 
 
 def main(tester: str) -> None:
     os.environ["PATH"] = str(Path(tester).resolve().parent) + os.pathsep + os.environ["PATH"]
+    os.environ["LC_ALL"] = "C"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as root:
-        for language in OLD_ENTRIES:
-            check(language, Path(root))
+        results = [check(language, Path(root)) for language in OLD_ENTRIES]
+        assert all(result == results[0] for result in results), f"the four are not one bot: {results}"
+        check_python_files(Path(root) / "python")
 
 
 if __name__ == "__main__":

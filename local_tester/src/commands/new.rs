@@ -1,24 +1,28 @@
 //! `new`: a small bot to start from, in one of four languages.
 
 use std::env;
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
+use files::{Kind, Output};
 use shell_words::quote;
 
 use crate::console::{note, say};
 
 const TESTER: &str = "pseudotonga-tester";
+/// It is the user's to change, so none is ever replaced.
+const SOURCE: Kind = Kind {
+    name: "empty",
+    recognises: |_| false,
+};
 
 #[derive(Args)]
 pub struct NewArgs {
     #[arg(ignore_case = true)]
     language: Language,
-    /// Where the two source files go; it is created if need be
+    /// Where the source files go; it is created if need be
     folder: PathBuf,
 }
 
@@ -34,7 +38,7 @@ enum Language {
 
 struct Starter {
     /// The name and the text of the contest's class, and then of the protocol.
-    sources: [(&'static str, &'static str); 2],
+    sources: &'static [(&'static str, &'static str)],
     build: &'static [&'static str],
     /// What the build writes.
     products: &'static [&'static str],
@@ -44,7 +48,7 @@ struct Starter {
 
 macro_rules! sources {
     ($folder:literal: $($name:literal),+) => {
-        [$(($name, include_str!(concat!("../../starters/", $folder, "/", $name)))),+]
+        &[$(($name, include_str!(concat!("../../starters/", $folder, "/", $name)))),+]
     };
 }
 
@@ -64,13 +68,13 @@ impl Language {
                 exec: "python3 main.py PseudoTonga.py",
             },
             Self::Java => Starter {
-                sources: sources!("java": "PseudoTonga.java", "Main.java"),
+                sources: sources!("java": "PseudoTonga.java", "Main.java", "main.sh"),
                 build: &[
-                    "javac -d classes Main.java PseudoTonga.java",
+                    "javac -encoding UTF-8 -d classes Main.java PseudoTonga.java",
                     "jar cfe bot.jar Main -C classes .",
                 ],
                 products: &["classes", "bot.jar"],
-                exec: "java -jar bot.jar",
+                exec: "sh main.sh bot.jar",
             },
             Self::Rust => Starter {
                 sources: sources!("rust": "pseudo_tonga.rs", "main.rs"),
@@ -86,7 +90,7 @@ pub fn run(NewArgs { language, folder }: &NewArgs) -> Result<ExitCode> {
     let starter = language.starter();
     let command = starter.command(folder)?;
     starter.write(folder)?;
-    let [class, protocol] = starter.sources.map(|(name, _)| folder.join(name));
+    let [class, protocol] = [0, 1].map(|index| folder.join(starter.sources[index].0));
     note(format_args!(
         "The bot is {}, and {} speaks the protocol for it.\nTo build it and score it on ten seeds:\n",
         class.display(),
@@ -98,26 +102,18 @@ pub fn run(NewArgs { language, folder }: &NewArgs) -> Result<ExitCode> {
 
 impl Starter {
     fn write(&self, folder: &Path) -> Result<()> {
-        let names = self.sources.map(|(name, _)| name);
-        for path in names
-            .iter()
-            .chain(self.products)
-            .map(|name| folder.join(name))
-        {
+        let names = self.sources.iter().map(|(name, _)| name);
+        for path in names.chain(self.products).map(|name| folder.join(name)) {
             ensure!(
                 path.symlink_metadata().is_err(),
                 "{} exists, and the starter or its build would replace it; name another folder",
                 path.display()
             );
         }
-        fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        self.sources.iter().try_for_each(|(name, text)| {
-            let path = folder.join(name);
-            File::create_new(&path)
-                .and_then(|mut file| file.write_all(text.as_bytes()))
-                .with_context(|| format!("cannot write {}", path.display()))
-        })
+        for (name, text) in self.sources {
+            Output::new(&folder.join(name), SOURCE)?.write(text)?;
+        }
+        Ok(())
     }
 
     /// One line for a shell. Its parentheses keep the user's folder, so that it can be run again.

@@ -1,9 +1,19 @@
 // The bot. It takes the cell that is worth most at once: to itself, or to the opponent.
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 #include <string>
 #include <vector>
+
+double setting(const char* name, double fallback) {
+    const char* text = std::getenv(name);
+    return text ? std::stod(text) : fallback;
+}
+
+// Two numbers to tune, which the environment can set: what a point that is kept from the opponent
+// is worth, and what each step from the edge is worth.
+const double BLOCK = setting("BLOCK", 1), CENTRE = setting("CENTRE", 0);
 
 class PseudoTonga {
 public:
@@ -18,14 +28,15 @@ public:
         if (row >= 0) owner[row][col] = Theirs;
         findGroups();
         std::vector<int> best;
-        int bestWorth = -1;
+        double bestWorth = 0;
         nodes = 0;
         for (int r = 0; r < size; r++) {
             for (int c = 0; c < size; c++) {
                 if (owner[r][c] != Empty) continue;
                 nodes++;
-                int worth = gain(r, c, Mine) + gain(r, c, Theirs);
-                if (worth > bestWorth) {
+                int fromEdge = std::min({r, c, size - 1 - r, size - 1 - c});
+                double worth = gain(r, c, Mine) + BLOCK * gain(r, c, Theirs) + CENTRE * fromEdge;
+                if (best.empty() || worth > bestWorth) {
                     bestWorth = worth;
                     best = {r, c};
                 }

@@ -1,6 +1,7 @@
 // The protocol: turns from standard input go to the class in PseudoTonga.cpp, and its moves to
 // standard output. Only that class's init and move are required.
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -15,8 +16,17 @@ namespace protocol {
 using Clock = std::chrono::steady_clock;
 using Ms = std::chrono::milliseconds;
 
+std::FILE* moves;
+
+// Keeps standard output for the moves. What the bot, a library or a child prints goes to standard
+// error. This runs first of all, since the constructor of a global can print too.
+[[gnu::constructor(101)]] void reserveOutput() {
+    moves = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
 template <class Bot>
-int serve(Bot& bot, std::FILE* moves) {
+int serve(Bot& bot) {
     int size = 0, stones = 0;
     std::vector<std::pair<int, int>> opening;
     Clock::duration timeLeft = Ms(20000);
@@ -73,20 +83,12 @@ int serve(Bot& bot, std::FILE* moves) {
     return 0;
 }
 
-// Keeps standard output for the moves. Whatever the bot prints goes to standard error.
-std::FILE* reserveOutput() {
-    std::FILE* moves = fdopen(dup(STDOUT_FILENO), "w");
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    return moves;
-}
-
 }  // namespace protocol
 
 // This late, so that an entry's macros cannot change the code above.
 #include "PseudoTonga.cpp"
 
 int main() {
-    auto* moves = protocol::reserveOutput();
     static PseudoTonga bot;
-    return protocol::serve(bot, moves);
+    return protocol::serve(bot);
 }

@@ -1,3 +1,5 @@
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -11,9 +13,10 @@ import java.util.Scanner;
 public class Main {
     private static final long NANOS_PER_MS = 1_000_000;
 
-    public static void main(String[] args) throws ReflectiveOperationException {
-        // Standard output is kept for the moves. Whatever the bot prints goes to standard error.
-        PrintStream moves = System.out;
+    public static void main(String[] args) throws IOException, ReflectiveOperationException {
+        // main.sh gives the moves a file of their own. What the bot prints goes to standard error.
+        String file = System.getProperty("moves");
+        PrintStream moves = file == null ? System.out : new PrintStream(new FileOutputStream(file, true));
         System.setOut(System.err);
         serve(new PseudoTonga(), new Scanner(System.in), moves);
     }

@@ -6,6 +6,10 @@ import java.util.Set;
 
 /** The bot. It takes the cell that is worth most at once: to itself, or to the opponent. */
 public class PseudoTonga {
+    // Two numbers to tune, which the environment can set: what a point that is kept from the opponent
+    // is worth, and what each step from the edge is worth.
+    private static final double BLOCK = setting("BLOCK", "1"), CENTRE = setting("CENTRE", "0");
+
     private static final int EMPTY = 0, MINE = 1, THEIRS = 2;
     private static final int MAX_SIZE = 16;
     private static final int[][] STEPS = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
@@ -29,14 +33,15 @@ public class PseudoTonga {
         if (row >= 0) owner[row][col] = THEIRS;
         findGroups();
         int[] best = null;
-        int bestWorth = -1;
+        double bestWorth = 0;
         nodes = 0;
         for (int r = 0; r < size; r++) {
             for (int c = 0; c < size; c++) {
                 if (owner[r][c] != EMPTY) continue;
                 nodes++;
-                int worth = gain(r, c, MINE) + gain(r, c, THEIRS);
-                if (worth > bestWorth) {
+                int fromEdge = Math.min(Math.min(r, c), size - 1 - Math.max(r, c));
+                double worth = gain(r, c, MINE) + BLOCK * gain(r, c, THEIRS) + CENTRE * fromEdge;
+                if (best == null || worth > bestWorth) {
                     bestWorth = worth;
                     best = new int[] {r, c};
                 }
@@ -61,6 +66,10 @@ public class PseudoTonga {
     /** What to log about the move just chosen. The tester keeps depth, nodes and margin. */
     public String searchInfo() {
         return "depth 1 nodes " + nodes + " left " + timeLeftMs;
+    }
+
+    private static double setting(String name, String fallback) {
+        return Double.parseDouble(System.getenv().getOrDefault(name, fallback));
     }
 
     private boolean holds(int row, int col, int side) {

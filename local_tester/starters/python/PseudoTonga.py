@@ -1,5 +1,12 @@
 """The bot. It takes the cell that is worth most at once: to itself, or to the opponent."""
 
+import os
+
+# Two numbers to tune, which the environment can set: what a point that is kept from the opponent
+# is worth, and what each step from the edge is worth.
+BLOCK = float(os.environ.get("BLOCK", 1))
+CENTRE = float(os.environ.get("CENTRE", 0))
+
 Cell = tuple[int, int]
 
 
@@ -30,12 +37,14 @@ class Side:
 class PseudoTonga:
     def __init__(self) -> None:
         self.mine, self.theirs = Side(), Side()
+        self.size = 0
         self.cells: list[Cell] = []
         self.nodes = 0
         self.time_left_ms = 0
 
     def init(self, N: int, row: int, col: int) -> Cell:
         """The first turn. row and col are the opponent's move, or -1 if there is none."""
+        self.size = N
         self.cells = [(r, c) for r in range(N) for c in range(N)]
         return self.move(row, col)
 
@@ -45,9 +54,13 @@ class PseudoTonga:
             self.theirs.place((row, col))
         empty = [cell for cell in self.cells if cell not in self.mine.group_of and cell not in self.theirs.group_of]
         self.nodes = len(empty)
-        best = max(empty, key=lambda cell: self.mine.gain(cell) + self.theirs.gain(cell))
+        best = max(empty, key=self.worth)
         self.mine.place(best)
         return best
+
+    def worth(self, cell: Cell) -> float:
+        from_edge = min(min(cell), self.size - 1 - max(cell))
+        return self.mine.gain(cell) + BLOCK * self.theirs.gain(cell) + CENTRE * from_edge
 
     # The contest had none of the next three, and main.py does without those that are missing.
 

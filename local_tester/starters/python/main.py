@@ -5,10 +5,11 @@ usage: main.py [PseudoTonga.py]
 Only that class's init and move are required. Naming its file lets the tester tell one version from another.
 """
 
-import importlib
+import os
 import sys
 import time
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TextIO
 
 
@@ -54,12 +55,29 @@ def serve(bot: Any, moves: TextIO) -> None:
             return
 
 
+def reserve_output() -> TextIO:
+    """Keeps standard output for the moves. What the bot, a library or a child prints goes to standard error."""
+    moves = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return moves
+
+
+def load(entry: Path) -> ModuleType:
+    """Runs the file as it is now. Python's saved bytecode misses a change within a second of the last."""
+    sys.dont_write_bytecode = True
+    sys.path.insert(0, str(entry.parent))
+    module = ModuleType(entry.stem.replace(".", "_"))
+    module.__file__ = str(entry)
+    sys.modules.setdefault(module.__name__, module)
+    exec(compile(entry.read_bytes(), entry, "exec"), vars(module))
+    return module
+
+
 def main() -> None:
     entry = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_name("PseudoTonga.py")
-    # Standard output is kept for the moves. Whatever the bot prints goes to standard error.
-    moves, sys.stdout = sys.stdout, sys.stderr
-    sys.path.insert(0, str(entry.parent))
-    serve(importlib.import_module(entry.stem).PseudoTonga(), moves)
+    moves = reserve_output()
+    serve(load(entry).PseudoTonga(), moves)
 
 
 if __name__ == "__main__":

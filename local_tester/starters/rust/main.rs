@@ -1,9 +1,11 @@
 //! The protocol: turns from standard input go to `PseudoTonga`, and its moves to standard output.
-//! Only its `default`, `init` and `r#move` are required. To print anything else, use `eprintln!`.
+//! Only its `default`, `init` and `r#move` are required.
 
 mod pseudo_tonga;
 
+use std::fs::File;
 use std::io::{self, Write};
+use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use pseudo_tonga::PseudoTonga;
@@ -25,7 +27,20 @@ trait Fallbacks {
 
 impl Fallbacks for PseudoTonga {}
 
+/// Keeps standard output for the moves. What the bot, a library or a child prints goes to standard
+/// error.
+fn reserve_output() -> io::Result<File> {
+    extern "C" {
+        fn dup2(from: i32, to: i32) -> i32;
+    }
+    let moves = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: it takes two numbers, and leaves both descriptors open.
+    unsafe { dup2(2, 1) };
+    Ok(moves.into())
+}
+
 fn main() -> io::Result<()> {
+    let mut moves = reserve_output()?;
     let lines = io::stdin().lines().map_while(Result::ok);
     let mut words = lines
         .flat_map(|line| -> Vec<String> { line.split_whitespace().map(String::from).collect() });
@@ -69,9 +84,7 @@ fn main() -> io::Result<()> {
         if !info.is_empty() {
             eprintln!("info {info}");
         }
-        println!("{row} {col}");
-        // The tester waits in vain for a move that stays in the buffer.
-        io::stdout().flush()?;
+        moves.write_all(format!("{row} {col}\n").as_bytes())?;
         time_left = time_left.saturating_sub(start.elapsed());
         if stones == size * size {
             break;

@@ -1,12 +1,16 @@
 //! The bot. It takes the cell that is worth most at once: to itself, or to the opponent.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::env;
 
 type Cell = (i32, i32);
 
 #[derive(Default)]
 pub struct PseudoTonga {
+    /// What a point that is kept from the opponent is worth.
+    block: f64,
+    /// What each step from the edge is worth.
+    centre: f64,
     size: i32,
     mine: Side,
     theirs: Side,
@@ -17,6 +21,9 @@ pub struct PseudoTonga {
 impl PseudoTonga {
     /// The first turn. `row` and `col` are the opponent's move, or -1 if there is none.
     pub fn init(&mut self, n: i32, row: i32, col: i32) -> Cell {
+        // Two numbers to tune, which the environment can set.
+        self.block = setting("BLOCK", 1.0);
+        self.centre = setting("CENTRE", 0.0);
         self.size = n;
         self.r#move(row, col)
     }
@@ -33,10 +40,17 @@ impl PseudoTonga {
         self.nodes = empty.len();
         let best = empty
             .into_iter()
-            .min_by_key(|&cell| Reverse(self.mine.gain(cell) + self.theirs.gain(cell)))
+            .min_by(|&one, &other| self.worth(other).total_cmp(&self.worth(one)))
             .expect("the board has an empty cell");
         self.mine.place(best);
         best
+    }
+
+    fn worth(&self, cell @ (row, col): Cell) -> f64 {
+        let from_edge = row.min(col).min(self.size - 1 - row.max(col));
+        f64::from(self.mine.gain(cell))
+            + self.block * f64::from(self.theirs.gain(cell))
+            + self.centre * f64::from(from_edge)
     }
 
     // The contest had none of the next three, and main.rs does without those that are missing.
@@ -59,6 +73,10 @@ impl PseudoTonga {
     pub fn search_info(&self) -> String {
         format!("depth 1 nodes {} left {}", self.nodes, self.time_left_ms)
     }
+}
+
+fn setting(name: &str, fallback: f64) -> f64 {
+    env::var(name).map_or(fallback, |text| text.parse().expect("a number"))
 }
 
 /// The stones of one player.
