@@ -31,10 +31,10 @@ def measure(command: list[str]) -> Seconds:
 
 
 def compare(player: str, tester: str, referee: str, sizes: str) -> None:
-    match = [player, player, "--sizes", sizes, "--pairs", str(PAIRS), "--jobs", "2"]
+    match = [player, player, "--sizes", sizes, "--pairs", str(PAIRS)]
     commands = {
-        "tester": [tester, "match", *match, "--out", "/dev/null"],
-        "referee": [sys.executable, referee, *match],
+        "tester": [tester, "match", *match, "--threads", "2", "--out", "/dev/null"],
+        "referee": [sys.executable, referee, *match, "--jobs", "2"],
     }
     games = 2 * PAIRS * len(sizes.split(","))
     rounds = [{name: measure(command) for name, command in commands.items()} for _ in range(ROUNDS)]

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use crate::console::{counted, note};
-use crate::record::{Player, Record, RecordWriter, read_records};
+use crate::record::{Mode, Player, Record, RecordWriter, Run, RunTag, read_records};
 use crate::referee::{Fixture, Lineup};
 use crate::runner::Ending;
 use crate::stats::Event;
@@ -22,7 +22,7 @@ pub struct JournalArgs {
     /// Play only the games that the record file lacks
     #[arg(long, requires = "out")]
     resume: bool,
-    /// Replace the record file if it exists
+    /// Replace the records in the file, once there is a game to record
     #[arg(long, requires = "out", conflicts_with = "resume")]
     overwrite: bool,
 }
@@ -44,29 +44,43 @@ pub type Played = HashSet<Fixture>;
 pub struct Journal {
     writer: RecordWriter,
     pub event: Event,
+    /// That of the command that began the file. One that was begun in version 1 has none.
+    tag: Option<RunTag>,
     /// Whether the user chose the file, and so knows where it is.
     is_named: bool,
+    overwrites: bool,
 }
 
 impl Journal {
-    /// `stem` names a fresh file.
-    pub fn open(args: &JournalArgs, lineup: &Lineup, stem: &str) -> Result<(Self, Played)> {
+    /// `stem` names a fresh file. A resumed one keeps its own `tag`.
+    pub fn open(
+        args: &JournalArgs,
+        lineup: &Lineup,
+        stem: &str,
+        tag: RunTag,
+    ) -> Result<(Self, Played)> {
         let writer = match &args.out {
             None => RecordWriter::fresh(stem)?,
-            Some(path) if args.resume => RecordWriter::append(path)?,
+            Some(path) if args.resume => RecordWriter::resume(path)?,
             Some(path) if args.overwrite => RecordWriter::replace(path)?,
             Some(path) => RecordWriter::create(path)?,
         };
         let mut journal = Self {
             writer,
             event: Event::new(lineup.settings.clone(), lineup.players.clone()),
+            tag: Some(tag.clone()),
             is_named: args.out.is_some(),
+            overwrites: args.overwrite,
         };
-        let played = if args.resume {
-            journal.read_back()?
-        } else {
-            Played::new()
-        };
+        let mut played = Played::new();
+        if args.resume && journal.writer.holds_anything() {
+            let cannot = format!("cannot resume {}", journal.path().display());
+            played = journal.read_back().context(cannot.clone())?;
+            check_naming(journal.tag.as_ref(), &tag).context(cannot)?;
+        }
+        if lineup.settings.mode == Mode::Contest {
+            journal.event.run = Some(Run::new(journal.tag.as_ref(), journal.path()));
+        }
         Ok((journal, played))
     }
 
@@ -80,6 +94,7 @@ impl Journal {
             self.event.players.clone_from(&record.players);
         }
         let record = Record {
+            run: self.tag.clone(),
             players: self.event.players.clone(),
             ..record.clone()
         };
@@ -91,25 +106,30 @@ impl Journal {
     /// Tells where the records are, and how to go on after an interruption.
     pub fn sign_off(&self, ending: Ending) {
         self.event.warnings().for_each(note);
-        let path = self.path().display();
+        let path = self.path().to_string_lossy();
         match ending {
             _ if !self.path().is_file() => {}
-            Ending::Finished if self.is_named || self.is_empty() => {}
+            Ending::Finished if self.is_named || self.event.is_empty() => {}
             Ending::Finished => note(format_args!("Records: {path}")),
+            Ending::Interrupted if self.event.is_empty() || self.writer.has_old_records() => {
+                note("Interrupted before a game was recorded.")
+            }
             Ending::Interrupted => note(format_args!(
-                "Interrupted. To play the rest, repeat the command with --resume --out {path}"
+                "Interrupted. To play the rest, repeat the command{} with --resume --out {}",
+                if self.overwrites {
+                    " without --overwrite, and"
+                } else {
+                    ""
+                },
+                shell_words::quote(&path)
             )),
         }
     }
 
-    fn is_empty(&self) -> bool {
-        fs::metadata(self.path()).is_ok_and(|file| file.len() == 0)
-    }
-
     fn read_back(&mut self) -> Result<Played> {
         let path = self.path().to_owned();
-        let (mut played, mut stranger, mut damage, mut damaged_lines) =
-            (Played::new(), None, None, 0);
+        let (mut played, mut stranger) = (Played::new(), None);
+        let (mut first_damage, mut damaged_lines) = (None, 0);
         read_records(&path, |line| match line {
             Ok(record) if self.adopts(&record) => {
                 self.event.add(&record);
@@ -118,25 +138,16 @@ impl Journal {
             Ok(record) => stranger = Some(record),
             Err(damaged) => {
                 damaged_lines += 1;
-                damage.get_or_insert(damaged);
+                first_damage.get_or_insert(damaged);
             }
         })?;
         if let Some(record) = stranger {
-            bail!(
-                "cannot resume {}: {}",
-                path.display(),
-                self.difference(&record)
-            );
+            bail!(self.difference(&record));
         }
-        damaged_lines -= usize::from(self.writer.remove_torn_line()?).min(damaged_lines);
-        if let Some(first) = damage.filter(|_| damaged_lines > 0) {
-            ensure!(
-                !played.is_empty(),
-                "cannot resume a file that holds no record: {first}"
-            );
+        if let Some(first) = first_damage {
+            let lines = counted(damaged_lines, "line");
             note(format_args!(
-                "warning: {} skipped; the first is {first}",
-                counted(damaged_lines, "line")
+                "warning: {lines} skipped; the first is {first}"
             ));
         }
         Ok(played)
@@ -162,8 +173,17 @@ impl Journal {
                 }
             }
             self.event.players.clone_from(&record.players);
+            self.tag.clone_from(&record.run);
         }
-        is_alike && record.players == self.event.players
+        let mut players = record.players.iter().zip(&self.event.players);
+        is_alike && players.all(|(then, now)| then.files == now.files) && self.is_same_run(record)
+    }
+
+    /// The shards of a run may have been gathered in one file.
+    fn is_same_run(&self, record: &Record) -> bool {
+        let bond = |tag: &RunTag| tag.shard.as_ref().map_or(&tag.id, |it| &it.plan).clone();
+        record.settings.mode != Mode::Contest
+            || record.run.as_ref().map(bond) == self.tag.as_ref().map(bond)
     }
 
     /// Why a record is not of this event.
@@ -186,7 +206,7 @@ impl Journal {
                     then.name, now.name
                 )
             }
-            Some((then, now)) if then.hash != now.hash => {
+            Some((then, now)) if then.identity().hash != now.identity().hash => {
                 format!(
                     "`{}` has been rebuilt since (its hash was {} and is {})",
                     now.name, then.hash, now.hash
@@ -205,18 +225,35 @@ impl Journal {
             None if record.players.len() != self.event.players.len() => {
                 format!("its games had {} players", record.players.len())
             }
+            None if !self.is_same_run(record) => "it holds more than one run".into(),
             None => "its games differ in the files that their players name".into(),
         }
     }
+}
+
+/// A resume need not repeat the name and the comment, and cannot change them.
+fn check_naming(then: Option<&RunTag>, now: &RunTag) -> Result<()> {
+    let of = |tag: &RunTag| [tag.name.clone(), tag.comment.clone()];
+    let pairs = then.map(of).unwrap_or_default().into_iter().zip(of(now));
+    for (flag, (then, now)) in ["--name", "--comment"].into_iter().zip(pairs) {
+        ensure!(
+            now.is_none() || now == then,
+            "it was begun {}",
+            then.map_or(format!("without {flag}"), |then| format!(
+                "with {flag} `{then}`"
+            ))
+        );
+    }
+    Ok(())
 }
 
 /// Whether a player is the same as ever, as far as an earlier record of it tells.
 fn is_still(then: &Player, now: &Player) -> bool {
     let with_those_files = Player {
         files: then.files.clone(),
-        ..now.clone()
+        ..now.identity()
     };
-    *then == with_those_files && changed_file(then, now).is_none()
+    then.identity() == with_those_files && changed_file(then, now).is_none()
 }
 
 fn changed_file<'a>(then: &'a Player, now: &Player) -> Option<&'a String> {
@@ -227,7 +264,7 @@ fn changed_file<'a>(then: &'a Player, now: &Player) -> Option<&'a String> {
 impl Drop for Journal {
     /// A run that could not start leaves no fresh, empty file behind.
     fn drop(&mut self) {
-        if !self.is_named && self.is_empty() {
+        if !self.is_named && !self.writer.holds_anything() {
             fs::remove_file(self.path()).ok();
         }
     }

@@ -26,7 +26,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use commands::{compare, demo, matches, new, report, run};
+use commands::{compare, demo, list, matches, new, report, run};
 use player::janitor::{self, Janitor};
 
 /// The exit status of every error; 1 and 3 are outcomes of a sequential test.
@@ -54,11 +54,13 @@ enum Command {
     New(new::NewArgs),
     /// Score a bot as the contest would; flags take one dash or two, as TopCoder's do
     Run(Box<run::RunArgs>),
-    /// Compare the records of contest runs, seed by seed
+    /// List the contest runs so far, with their scores
+    List(list::ListArgs),
+    /// Compare contest runs, seed by seed
     Compare(compare::CompareArgs),
     /// Play pairs of games to learn which player is stronger
     Match(matches::MatchArgs),
-    /// Merge record files and print their results
+    /// Print the results in record files, or in folders of them
     Report(report::ReportArgs),
     /// Write a page that shows the results of record files and replays their games
     View(view::ViewArgs),
@@ -102,6 +104,7 @@ fn dispatch(command: Option<Command>) -> Result<ExitCode> {
         None => demo::run(),
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Run(args)) => run::run(&args),
+        Some(Command::List(args)) => list::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Report(args)) => report::run(args),

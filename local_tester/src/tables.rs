@@ -6,7 +6,7 @@ use comfy_table::{CellAlignment, Table, presets};
 
 use crate::board::{Board, cell};
 use crate::console::counted;
-use crate::record::{Cause, Mode};
+use crate::record::{Cause, Player};
 use crate::stats::{
     Breakdown, Elo, Estimate, Figures, Headline, SprtResult, Standing, Summary, Verdict,
 };
@@ -16,7 +16,7 @@ pub fn summary(summary: &Summary) -> String {
     let results = summary
         .pairings
         .iter()
-        .map(|pairing| duel(summary, [pairing.first, pairing.second], &pairing.results));
+        .map(|pairing| duel([pairing.first, pairing.second], &pairing.results));
     parts.extend(results);
     match &summary.headline {
         Headline::Duel(_) if summary.pairings.is_empty() => {
@@ -57,50 +57,46 @@ fn label(player: usize) -> String {
 }
 
 fn heading(summary: &Summary) -> String {
-    let mut lines = vec![format!("Settings: {}", summary.settings)];
+    let mut lines = Vec::from_iter(summary.run.iter().map(|run| format!("Run: {run}")));
+    lines.push(format!("Settings: {}", summary.settings));
     for (index, player) in summary.players.iter().enumerate() {
-        lines.push(format!(
-            "{}: {} ({})",
-            label(index),
-            player.label(),
-            player.terms()
-        ));
+        let (name, terms) = (player.label(), terms(summary, player));
+        lines.push(format!("{}: {name} ({terms})", label(index)));
     }
     lines.join("\n")
 }
 
-fn duel(summary: &Summary, players: [usize; 2], results: &Breakdown<Figures>) -> String {
+/// A run is told from others by its name and time, and a match by its players' builds.
+pub fn terms(summary: &Summary, player: &Player) -> String {
+    match summary.run {
+        Some(_) => player.limits(),
+        None => player.terms(),
+    }
+}
+
+fn duel(players: [usize; 2], results: &Breakdown<Figures>) -> String {
     let [first, second] = players.map(label);
-    let is_paired = matches!(summary.settings.mode, Mode::Match | Mode::Versus);
+    let is_paired = results.overall.contest.is_none();
     let [count, rating] = if is_paired {
         ["pairs", "Elo"]
     } else {
-        ["games", "mean score"]
+        ["games", "mean score (95%)"]
     };
     let has_usage = results.overall.most_cpu_ms != [None; 2];
     let row = |figures: &Figures| {
-        let score = figures
-            .estimate
-            .margin
-            .map(|margin| 10_000.0 * (1.0 + margin));
+        let (count, rating) = match figures.contest {
+            Some(it) => (figures.games, plus_minus(it.score, it.score_error95, 1)),
+            None => (figures.estimate.pairs, elo(figures.elo)),
+        };
         let forfeits = figures
             .forfeits
             .each_ref()
             .map(|causes| causes.values().sum::<usize>());
         let mut cells = vec![
-            if is_paired {
-                figures.estimate.pairs
-            } else {
-                figures.games
-            }
-            .to_string(),
+            count.to_string(),
             margin(&figures.estimate),
             format!("{}-{}-{}", figures.wins, figures.draws, figures.losses),
-            if is_paired {
-                elo(figures.elo)
-            } else {
-                format!("{:.1}", score.unwrap_or(0.0))
-            },
+            rating,
             format!("{}/{}", forfeits[0], forfeits[1]),
             format!("{:.0}/{:.0}", figures.most_ms[0], figures.most_ms[1]),
         ];
@@ -137,15 +133,33 @@ fn duel(summary: &Summary, players: [usize; 2], results: &Breakdown<Figures>) ->
             forfeits(causes)
         ));
     }
-    let unpaired = overall.games - 2 * (overall.estimate.pairs + overall.estimate.repeats);
-    if is_paired && unpaired > 0 {
-        lines.push(format!(
-            "Margin and Elo leave out {} of unfinished pairs.",
-            counted(unpaired, "game")
-        ));
-    }
-    lines.extend(repeats(&overall.estimate));
+    lines.extend(notes(overall));
     lines.join("\n")
+}
+
+/// What was done about the games that are no samples of their own.
+pub fn notes(figures: &Figures) -> Vec<String> {
+    let estimate = &figures.estimate;
+    if let Some(contest) = figures.contest {
+        let (games, seeds) = (figures.games, contest.seeds);
+        let pooled = (games > seeds).then(|| {
+            let seeds = counted(seeds, "seed");
+            format!("The {games} games share {seeds}, and each seed is one sample.")
+        });
+        return Vec::from_iter(pooled.into_iter().chain(repeated_seeds(estimate.repeats)));
+    }
+    let unpaired = figures.games - 2 * (estimate.pairs + estimate.repeats);
+    let unfinished = (unpaired > 0).then(|| {
+        let games = counted(unpaired, "game");
+        format!("Margin and Elo leave out {games} of unfinished pairs.")
+    });
+    unfinished.into_iter().chain(repeats(estimate)).collect()
+}
+
+pub fn repeated_seeds(repeats: usize) -> Option<String> {
+    let seeds = counted(repeats, "seed");
+    (repeats > 0)
+        .then(|| format!("Repeats, which are no new evidence and narrow no interval: {seeds}."))
 }
 
 /// What was done about pairs that were played again.
@@ -164,8 +178,14 @@ fn repeats(estimate: &Estimate) -> impl Iterator<Item = String> {
 }
 
 fn of_both(figures: [Option<f64>; 2]) -> String {
-    let shown = |figure: Option<f64>| figure.map_or("-".into(), |figure| format!("{figure:.0}"));
-    figures.map(shown).join("/")
+    figures
+        .map(|figure| figure.map_or("-".into(), whole))
+        .join("/")
+}
+
+/// To the nearest, with a half going up as it does on the pages.
+pub fn whole(figure: f64) -> String {
+    figure.round().to_string()
 }
 
 fn versus(difference: &Breakdown<Estimate>, opponents: &[Standing]) -> String {
@@ -256,13 +276,22 @@ fn by_size<T>(breakdown: &Breakdown<T>, row: impl Fn(&T) -> Vec<String>) -> Vec<
 }
 
 pub fn table(header: impl IntoIterator<Item = impl ToString>, rows: Vec<Vec<String>>) -> String {
+    table_with_text(header, rows, |_| false)
+}
+
+/// Columns of figures are aligned right, and those for which `is_text` holds left.
+pub fn table_with_text(
+    header: impl IntoIterator<Item = impl ToString>,
+    rows: Vec<Vec<String>>,
+    is_text: impl Fn(usize) -> bool,
+) -> String {
     let mut table = Table::new();
     let header: Vec<String> = header.into_iter().map(|title| title.to_string()).collect();
     table
         .load_style(presets::NOTHING)
         .set_header(header)
         .add_rows(rows);
-    for column in table.column_iter_mut() {
+    for column in table.column_iter_mut().filter(|it| !is_text(it.index)) {
         column.set_cell_alignment(CellAlignment::Right);
     }
     table.trim_fmt()
@@ -276,11 +305,27 @@ fn elo(elo: Elo) -> String {
     with_error(elo.elo, elo.elo_error95, 1)
 }
 
+/// A difference and its error, with the sign of the first.
 pub fn with_error(value: Option<f64>, error: Option<f64>, decimals: usize) -> String {
-    match (value, error) {
-        (Some(value), Some(error)) => format!("{value:+.decimals$} ± {error:.decimals$}"),
-        (Some(value), None) => format!("{value:+.decimals$} ± ?"),
-        (None, _) => "-".into(),
+    let sign = if value.is_some_and(f64::is_sign_positive) {
+        "+"
+    } else {
+        ""
+    };
+    sign.to_owned() + &plus_minus(value, error, decimals)
+}
+
+/// An error gets the decimals that it needs to show, unless it is none at all.
+pub fn plus_minus(value: Option<f64>, error: Option<f64>, decimals: usize) -> String {
+    /// Below this an error comes of rounding alone.
+    const MOST_DECIMALS: usize = 9;
+    let (Some(value), Some(error)) = (value, error) else {
+        return value.map_or("-".into(), |value| format!("{value:.decimals$} ± ?"));
+    };
+    let shows = |&decimals: &usize| error * 10f64.powi(decimals as i32) > 0.5;
+    match (decimals..=MOST_DECIMALS).find(shows) {
+        Some(decimals) => format!("{value:.decimals$} ± {error:.decimals$}"),
+        None => format!("{value:.decimals$} ± 0"),
     }
 }
 
@@ -290,4 +335,21 @@ fn forfeits(causes: &BTreeMap<Cause, usize>) -> String {
         .map(|(cause, count)| format!("{count} {cause}"))
         .collect();
     counts.join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_error_is_printed_as_a_row_of_zeros() {
+        for (error, printed) in [
+            (Some(0.0123), "+0.250 ± 0.012"),
+            (Some(0.000_04), "+0.25000 ± 0.00004"),
+            (Some(1e-17), "+0.250 ± 0"),
+            (None, "+0.250 ± ?"),
+        ] {
+            assert_eq!(with_error(Some(0.25), error, 3), printed);
+        }
+    }
 }

@@ -11,7 +11,7 @@ use crate::board::Size;
 use crate::console::{note, say};
 use crate::journal::{Journal, JournalArgs};
 use crate::progress::Progress;
-use crate::record::Record;
+use crate::record::{Record, RunTag};
 use crate::referee::{Audience, Fixture};
 use crate::runner::{self, Ending, run_games};
 use crate::schedule::contest_fixture;
@@ -21,7 +21,7 @@ const LIMIT_MS: u64 = 1000;
 
 pub fn run() -> Result<ExitCode> {
     let lineup = contest_lineup("builtin:bot", DEFAULT_OPPONENT, Some(LIMIT_MS), false)?;
-    let (mut journal, _) = Journal::open(&JournalArgs::default(), &lineup, "demo")?;
+    let (mut journal, _) = Journal::open(&JournalArgs::default(), &lineup, "demo", RunTag::now())?;
     note(format_args!(
         "Our bot plays a reconstruction of the contest's server on every size, with either colour and {LIMIT_MS} ms a game."
     ));

@@ -8,19 +8,18 @@ use clap::Args;
 use serde::Serialize;
 
 use super::run::ScoreFiles;
-use crate::console::{counted, note, say};
-use crate::record::{Mode, Saves, read_records};
+use crate::console::{note, say};
+use crate::record::Mode;
 use crate::stats::{Event, Sprt, Summary, Tally, Verdict};
 use crate::tables;
 
 /// The version of the JSON document.
-const REPORT_VERSION: u32 = 1;
-const DAMAGED_LINES_SHOWN: usize = 10;
+pub const REPORT_VERSION: u32 = 1;
 
 #[derive(Args)]
 pub struct ReportArgs {
-    /// Record files
-    #[arg(required = true, value_name = "FILE")]
+    /// Record files, or folders of them
+    #[arg(required = true, value_name = "RECORDS")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     results: ResultArgs,
@@ -61,30 +60,8 @@ pub fn run(
         scores,
     }: ReportArgs,
 ) -> Result<ExitCode> {
-    let (mut tally, mut damaged_lines) = (Tally::default(), 0);
-    let mut saves = Saves::new();
-    for path in &files {
-        read_records(path, |line| match line {
-            Ok(record) => {
-                saves.sift((), record).map(|((), game)| tally.add(&game));
-            }
-            Err(damaged) => {
-                damaged_lines += 1;
-                if damaged_lines <= DAMAGED_LINES_SHOWN {
-                    note(format_args!("warning: {damaged}"));
-                }
-            }
-        })?;
-    }
-    for ((), game) in saves.finish().0 {
-        tally.add(&game);
-    }
-    if damaged_lines > DAMAGED_LINES_SHOWN {
-        note(format_args!(
-            "warning: {} in all",
-            counted(damaged_lines, "damaged line")
-        ));
-    }
+    let mut tally = Tally::read(&files, |_| true)?;
+    tally.sources.warn_of_damage();
     let mut summaries = tally.summaries();
     ensure!(!summaries.is_empty(), "there is no record to report on");
     if let Some(test) = results.sprt {
@@ -93,18 +70,14 @@ pub fn run(
             "--sprt needs one event, and these records have {}",
             summaries.len()
         );
-        let event = &mut tally.events()[0];
+        let event = &mut tally.events[0];
         check_testable(event.settings.mode, event.players.len())?;
         check_both_played(event)?;
         summaries[0].sprt = Some(event.evidence(None).test(test));
     }
-    scores.fill(&files, &summaries)?;
+    scores.fill(&tally.sources.files, &summaries)?;
     let status = results.print(&summaries)?;
-    tally
-        .events()
-        .iter()
-        .flat_map(Event::warnings)
-        .for_each(note);
+    tally.events.iter().flat_map(Event::warnings).for_each(note);
     Ok(status)
 }
 

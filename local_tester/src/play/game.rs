@@ -200,6 +200,7 @@ impl Game {
         let replies = || self.moves.iter().map(|(reply, _)| reply);
         Record {
             version: record::VERSION,
+            run: None,
             settings: Settings {
                 mode: Mode::Play,
                 openings: match self.terms.opening[..] {

@@ -4,11 +4,17 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use files::{Kind, Output};
 
 use super::menu::Menu;
 use crate::console::say;
-use crate::view::{Page, WORKER, data_block, is_replaceable};
+use crate::view::{Page, WORKER, data_block, page_at};
+
+const ENGINE: Kind = Kind {
+    name: "WebAssembly",
+    recognises: |start| start.starts_with("\0asm"),
+};
 
 #[derive(clap::Args)]
 pub struct SiteArgs {
@@ -18,21 +24,14 @@ pub struct SiteArgs {
 }
 
 pub fn write_site(SiteArgs { folder, engine }: &SiteArgs) -> Result<ExitCode> {
-    let index = folder.join("index.html");
-    ensure!(
-        is_replaceable(&index)?,
-        "{} exists and is not a page of the tester's; name another folder",
-        index.display()
-    );
+    let index = page_at(&folder.join("index.html"))?;
     let engine = fs::read(engine).with_context(|| format!("cannot read {}", engine.display()))?;
     let page = Page::SITE.render(&[
         data_block("data", &Menu::of_site().choices())?,
         data_block("worker", &WORKER)?,
     ]);
-    fs::create_dir_all(folder)
-        .and_then(|()| fs::write(folder.join("engine.wasm"), engine))
-        .and_then(|()| fs::write(&index, page))
-        .with_context(|| format!("cannot write to {}", folder.display()))?;
-    say(index.display())?;
+    Output::new(&folder.join("engine.wasm"), ENGINE)?.write(engine)?;
+    index.write(page)?;
+    say(index.path().display())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,5 +1,6 @@
 //! Tells one build of a player from another.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, BufReader};
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use xxhash_rust::xxh3::Xxh3;
+use zip::ZipArchive;
 
 /// Files that an interpreter runs.
 const CODE_EXTENSIONS: [&str; 14] = [
@@ -92,10 +94,26 @@ fn stamps(files: &[PathBuf]) -> Vec<Option<Stamp>> {
 fn hash(files: &[PathBuf]) -> io::Result<u64> {
     let mut hasher = Xxh3::new();
     for path in files {
-        io::copy(
-            &mut BufReader::with_capacity(1 << 16, File::open(path)?),
-            &mut hasher,
-        )?;
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        if path.extension() == Some("jar".as_ref()) {
+            for (name, checksum) in jar_entries(file)? {
+                hasher.update(name.as_bytes());
+                hasher.update(&checksum.to_le_bytes());
+            }
+        } else {
+            io::copy(&mut file, &mut hasher)?;
+        }
     }
     Ok(hasher.digest())
+}
+
+/// A jar also holds the time at which it was built, which makes no other player of it.
+fn jar_entries(jar: BufReader<File>) -> io::Result<BTreeMap<String, u32>> {
+    let mut jar = ZipArchive::new(jar)?;
+    let count = jar.len();
+    let entry = |index| {
+        let entry = jar.by_index_raw(index)?;
+        Ok((entry.name().to_owned(), entry.crc32()))
+    };
+    (0..count).map(entry).collect()
 }

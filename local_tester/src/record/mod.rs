@@ -1,7 +1,10 @@
 //! The record of a game: one JSON line, from which every figure is computed.
 
+mod parts;
 mod reader;
+mod run;
 mod saves;
+mod sources;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -12,12 +15,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Cell, Colour, IllegalMove, Size};
 use crate::console::{counted, escaped};
+pub use parts::Group;
 pub use reader::{Damaged, read_records};
-pub use saves::Saves;
+pub use run::{Run, RunTag, ShardTag};
+pub use sources::{Found, Sources};
 pub use writer::RecordWriter;
 
-/// The version of the format that is written.
-pub const VERSION: u32 = 1;
+/// The version of the format that is written. Version 1 is the same without `run`.
+pub const VERSION: u32 = 2;
+/// Where records go when no file is named.
+pub const DEFAULT_FOLDER: &str = "records";
+/// That of the record files in a folder.
+const EXTENSION: &str = "jsonl";
 /// A player that does not get to move in so many games, and in no other, is broken.
 pub const FALSE_STARTS: usize = 5;
 /// The CPU time that starting and stopping may take without being charged.
@@ -27,6 +36,9 @@ const UNCHARGED_CPU: Micros = Micros(200_000);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub version: u32,
+    /// The command that played it, unless a person did or the file was begun in version 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<RunTag>,
     pub settings: Settings,
     /// Everyone in the event, in the order of the command line; two of them played this game.
     pub players: Vec<Player>,
@@ -128,15 +140,51 @@ impl Player {
         escaped(&self.name, &[])
     }
 
+    /// Its limits, as in "1000 ms, 256 MB".
+    pub fn limits(&self) -> String {
+        let clock = self.limit_ms.map(|limit| format!("{limit} ms"));
+        let memory = self.memory_mb.map(|limit| format!(", {limit} MB"));
+        clock.unwrap_or("no clock".into()) + &memory.unwrap_or_default()
+    }
+
     /// Its limits and its build, as in "1000 ms, build 1a2b3c4d".
     pub fn terms(&self) -> String {
-        let clock = self.limit_ms.map(|limit| format!("{limit} ms"));
-        let mut terms = vec![clock.unwrap_or("no clock".into())];
-        terms.extend(self.memory_mb.map(|limit| format!("{limit} MB")));
+        let mut terms = vec![self.limits()];
         terms.extend((!self.hash.is_empty()).then(|| format!("build {:.8}", self.hash)));
         let file = |(name, hash)| format!("{name} {hash:.8}");
         terms.extend(self.files.iter().map(file));
         escaped(&terms.join(", "), &[])
+    }
+
+    /// Whether it is a built-in whose moves a seed fixes, in every build of the tester.
+    pub fn is_fixed(&self) -> bool {
+        let first_word = self.command.split_whitespace().next().unwrap_or("");
+        first_word.strip_prefix("builtin:").is_some_and(|name| {
+            name.starts_with("server") || ["shallow", "mirror", "random"].contains(&name)
+        })
+    }
+
+    /// Itself, without a hash that makes no difference to its play.
+    pub fn identity(&self) -> Self {
+        let mut player = self.clone();
+        if self.is_fixed() {
+            player.hash.clear();
+        }
+        player
+    }
+}
+
+/// A name that is taken already gets a number.
+pub fn number_namesakes(players: &mut [Player]) {
+    for index in 1..players.len() {
+        let (name, mut copy) = (players[index].name.clone(), 1);
+        while players[..index]
+            .iter()
+            .any(|earlier| earlier.name == players[index].name)
+        {
+            copy += 1;
+            players[index].name = format!("{name} ({copy})");
+        }
     }
 }
 
@@ -238,7 +286,7 @@ pub struct Forfeit {
 }
 
 /// The kinds of forfeit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     Timeout,
@@ -340,7 +388,8 @@ impl Record {
             Mode::Match => true,
             Mode::Versus => first < 2 && second >= 2,
         };
-        if !seats_fit || first == second || second >= players || players > MAX_PLAYERS {
+        let are_seated = seats_fit && second < players && players <= MAX_PLAYERS;
+        if !are_seated || self.players[first].name == self.players[second].name {
             return Err("its sides do not fit its players".into());
         }
         let moves = self.moves.len();

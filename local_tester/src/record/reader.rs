@@ -1,18 +1,16 @@
 //! Reads record files a line at a time.
 
 use std::fmt;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
+use serde_json::Value;
 
 use super::{Record, VERSION};
 
 /// Far above any real record, and small enough to keep memory bounded on any file.
 const MAX_LINE_BYTES: u64 = 4 << 20;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// A line that holds no usable record.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,17 +31,14 @@ impl fmt::Display for Damaged {
 /// Hands each line of a file to `visit`, as a checked record or as damage. Blank lines are skipped.
 pub fn read_records(path: &Path, mut visit: impl FnMut(Result<Record, Damaged>)) -> Result<()> {
     let mut read = || -> io::Result<()> {
-        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let mut file = files::open_text(path)?;
         let mut bytes = Vec::new();
         for line in 1.. {
             bytes.clear();
             let length = (&mut file)
                 .take(MAX_LINE_BYTES)
                 .read_until(b'\n', &mut bytes)?;
-            let text = bytes
-                .strip_prefix(BYTE_ORDER_MARK)
-                .unwrap_or(&bytes)
-                .trim_ascii();
+            let text = bytes.trim_ascii();
             let parsed = if length == 0 {
                 break;
             } else if length as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
@@ -65,21 +60,38 @@ pub fn read_records(path: &Path, mut visit: impl FnMut(Result<Record, Damaged>))
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Whether a line is meant as a record, of any version.
+pub(super) fn is_record(line: &str) -> bool {
+    let has_fields =
+        |json: Value| ["version", "settings", "moves"].map(|name| json.get(name).is_some());
+    serde_json::from_str(line).is_ok_and(|json| has_fields(json) == [true; 3])
+}
+
 fn parse(line: &[u8]) -> Result<Record, String> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
+    let record = match serde_json::from_slice::<Record>(line) {
+        Ok(record) if is_known(record.version.into()) => record,
+        _ => parse_in_steps(line)?,
+    };
+    record.validate().map(|()| record)
+}
+
+/// The slow way, which finds the cause of a failure.
+fn parse_in_steps(line: &[u8]) -> Result<Record, String> {
+    let json: Value = serde_json::from_slice(line).map_err(|error| {
+        if error.is_eof() {
+            "the line is cut short".into()
+        } else {
+            format!("it is not JSON at column {}", error.column())
+        }
+    })?;
+    match json["version"].as_u64() {
+        Some(version) if !is_known(version) => Err(format!(
+            "it has format version {version}, and this tester reads versions 1 to {VERSION}"
+        )),
+        _ => serde_json::from_value(json).map_err(|error| error.to_string()),
     }
-    match serde_json::from_slice::<Record>(line) {
-        Ok(record) if record.version == VERSION => record.validate().map(|()| record),
-        parsed => Err(match (serde_json::from_slice(line), parsed) {
-            (Ok(Versioned { version }), _) if version != VERSION => {
-                format!("it has format version {version}, and this tester reads version {VERSION}")
-            }
-            (_, Err(error)) if !error.is_eof() => {
-                error.to_string().replace("line 1 column", "column")
-            }
-            _ => "the line is cut short".into(),
-        }),
-    }
+}
+
+fn is_known(version: u64) -> bool {
+    (1..=VERSION.into()).contains(&version)
 }

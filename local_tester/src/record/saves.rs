@@ -1,67 +1,47 @@
-//! A person may save one game several times. The save that got furthest stands for it.
+//! A person may save one game several times. A save that another continues adds nothing to it.
 
 use std::collections::HashMap;
 
-use super::{Cause, Micros, Mode, Player, Record};
-use crate::board::{Cell, Size};
+use super::{Cause, Found, Record};
 
-/// What all saves of a game share. A seed can come again, and the time of a first move does not.
-type Game = (Vec<Player>, Size, u64, Vec<Cell>, u8);
-
-/// Holds back the records of `play` until all are known. `T` is whatever goes with each.
-pub struct Saves<T> {
-    held: Vec<(T, Record)>,
+/// The saves that no other continues. One that was undone and went another way stays.
+pub(super) fn standing(saves: Vec<Found>) -> Vec<Found> {
+    let game = |Found { terms, record, .. }: &Found| {
+        let opening = record.opening.clone();
+        (
+            *terms,
+            record.size,
+            record.seed,
+            opening,
+            record.black.player,
+        )
+    };
+    let mut games = HashMap::<_, Vec<&Found>>::new();
+    for save in &saves {
+        games.entry(game(save)).or_default().push(save);
+    }
+    let stands = |save| {
+        !games[&game(save)]
+            .iter()
+            .any(|other| continues(other, save))
+    };
+    let verdicts = Vec::from_iter(saves.iter().map(stands));
+    let judged = saves.into_iter().zip(verdicts);
+    judged
+        .filter_map(|(save, stands)| stands.then_some(save))
+        .collect()
 }
 
-impl<T> Saves<T> {
-    pub fn new() -> Self {
-        Self { held: Vec::new() }
-    }
-
-    /// Gives back at once a record that is no save.
-    pub fn sift(&mut self, tag: T, record: Record) -> Option<(T, Record)> {
-        if record.settings.mode != Mode::Play {
-            return Some((tag, record));
-        }
-        self.held.push((tag, record));
-        None
-    }
-
-    /// The saves that stand, and the number of those that a fuller one replaces.
-    pub fn finish(self) -> (Vec<(T, Record)>, usize) {
-        let rank =
-            |index: usize, record: &Record| (!is_resigned(record), record.moves.len(), index);
-        let mut furthest = HashMap::<(Game, Option<Micros>), _>::new();
-        for (index, (_, record)) in self.held.iter().enumerate() {
-            // A save from before the first move belongs to whatever game follows.
-            for start in [None, record.times_us.first().copied()] {
-                let best = furthest.entry((game(record), start)).or_default();
-                *best = rank(index, record).max(*best);
-            }
-        }
-        let total = self.held.len();
-        let stands = |index, record: &Record| {
-            let start = record.times_us.first().copied();
-            !is_resigned(record) || furthest[&(game(record), start)] == rank(index, record)
-        };
-        let saves = self.held.into_iter().enumerate();
-        let standing: Vec<_> = saves
-            .filter_map(|(index, save)| stands(index, &save.1).then_some(save))
-            .collect();
-        let replaced = total - standing.len();
-        (standing, replaced)
-    }
-}
-
-fn game(record: &Record) -> Game {
-    let (players, opening) = (record.players.clone(), record.opening.clone());
-    (
-        players,
-        record.size,
-        record.seed,
-        opening,
-        record.black.player,
-    )
+fn continues(fuller: &Found, save: &Found) -> bool {
+    let rank =
+        |Found { record, number, .. }: &Found| (record.moves.len(), !is_resigned(record), *number);
+    // A seed can come again, and the time of a first move does not.
+    let is_one_game = (save.record.times_us.first())
+        .is_none_or(|time| fuller.record.times_us.first() == Some(time));
+    is_resigned(&save.record)
+        && is_one_game
+        && fuller.record.moves.starts_with(&save.record.moves)
+        && rank(fuller) > rank(save)
 }
 
 fn is_resigned(record: &Record) -> bool {

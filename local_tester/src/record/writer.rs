@@ -1,26 +1,37 @@
-//! Appends records to a file, and never replaces one unasked.
+//! Appends records to a file. What the file held stays as it is until there is a record to write.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::io::{self, BufRead, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-
+use files::{Draft, Kind, Output};
 use serde::de::IgnoredAny;
 
-use super::Record;
+use super::reader::is_record;
+use super::{DEFAULT_FOLDER, EXTENSION, Record};
 
-/// Where records go when no file is named.
-const DEFAULT_FOLDER: &str = "records";
 /// How every line that this program writes begins.
-const RECORD_START: &[u8] = b"{\"version\":";
+const RECORD_START: &str = "{\"version\":";
+
+const RECORDS: Kind = Kind {
+    name: "a file of records",
+    recognises: |start| start.lines().any(is_record) || is_torn(start),
+};
 
 /// A record file, locked against other testers.
 pub struct RecordWriter {
     file: File,
     path: PathBuf,
-    /// Whether the last line lacks its end.
-    owes_newline: bool,
+    /// What the first record does to a file that holds something.
+    pending: Option<Renewal>,
+}
+
+struct Renewal {
+    output: Output,
+    keeps_lines: bool,
+    /// The games of a player that could not start, which are not worth the old records.
+    held: Vec<u8>,
 }
 
 impl RecordWriter {
@@ -42,7 +53,7 @@ impl RecordWriter {
         let mut number = u64::from(numbers.max().unwrap_or(0));
         loop {
             number += 1;
-            let path = Path::new(DEFAULT_FOLDER).join(format!("{stem}-{number:04}.jsonl"));
+            let path = Path::new(DEFAULT_FOLDER).join(format!("{stem}-{number:04}.{EXTENSION}"));
             match OpenOptions::new().append(true).create_new(true).open(&path) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
                 opened => return Self::locked(opened, &path),
@@ -50,46 +61,48 @@ impl RecordWriter {
         }
     }
 
-    /// Creates `path`, which must not hold anything.
+    /// Opens `path`, which must not hold anything.
     pub fn create(path: &Path) -> Result<Self> {
-        if fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0) {
+        let writer = Self::open(path)?;
+        if writer.holds_anything() {
             bail!(
                 "{} exists; continue it with --resume, replace it with --overwrite, or name another file",
                 path.display()
             );
         }
-        // Whatever else exists has nothing to lose: an empty file, or a device such as /dev/null.
-        let mut options = OpenOptions::new();
-        Self::open(path, options.append(true).create_new(!path.exists()))
+        Ok(writer)
     }
 
-    /// Opens `path` to add to it, creating it if need be.
-    pub fn append(path: &Path) -> Result<Self> {
-        Self::open(path, OpenOptions::new().append(true).create(true))
+    /// Opens `path` to add to its lines, which are written again in UTF-8, less a torn last one.
+    pub fn resume(path: &Path) -> Result<Self> {
+        Self::renew(path, true)
     }
 
-    /// Opens `path` and empties it.
+    /// Opens `path` to replace its records.
     pub fn replace(path: &Path) -> Result<Self> {
-        let writer = Self::append(path)?;
-        if path.is_file() {
-            writer
-                .file
-                .set_len(0)
-                .with_context(|| writer.cannot_write())?;
+        Self::renew(path, false)
+    }
+
+    fn renew(path: &Path, keeps_lines: bool) -> Result<Self> {
+        let mut writer = Self::open(path)?;
+        if writer.holds_anything() {
+            writer.pending = Some(Renewal {
+                output: Output::new(path, RECORDS)?,
+                keeps_lines,
+                held: Vec::new(),
+            });
         }
         Ok(writer)
     }
 
-    fn open(path: &Path, options: &OpenOptions) -> Result<Self> {
+    fn open(path: &Path) -> Result<Self> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        Self::locked(
-            fs::create_dir_all(folder).and_then(|()| options.open(path)),
-            path,
-        )
+        let open = |()| OpenOptions::new().append(true).create(true).open(path);
+        Self::locked(fs::create_dir_all(folder).and_then(open), path)
     }
 
     fn locked(opened: io::Result<File>, path: &Path) -> Result<Self> {
-        let file = opened.with_context(|| format!("cannot write {}", path.display()))?;
+        let file = opened.with_context(|| cannot_write(path))?;
         // A file system without locks is no reason to stop.
         if path.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             bail!("another tester is writing {}", path.display());
@@ -97,7 +110,7 @@ impl RecordWriter {
         Ok(Self {
             file,
             path: path.into(),
-            owes_newline: false,
+            pending: None,
         })
     }
 
@@ -105,40 +118,57 @@ impl RecordWriter {
         &self.path
     }
 
-    /// Removes a last line that a killed tester left half written, and tells whether there was one.
-    pub fn remove_torn_line(&mut self) -> Result<bool> {
-        let mut remove = || -> io::Result<bool> {
-            let mut lines = BufReader::new(File::open(&self.path)?).split(b'\n');
-            let (mut length, mut last) = (0, Vec::new());
-            while let Some(line) = lines.next().transpose()? {
-                length += line.len() as u64 + 1;
-                last = line;
-            }
-            let is_open = length > self.file.metadata()?.len();
-            let is_ours = last.starts_with(RECORD_START) || RECORD_START.starts_with(&last);
-            let is_torn =
-                is_open && is_ours && serde_json::from_slice::<IgnoredAny>(&last).is_err();
-            if is_torn {
-                self.file.set_len(length - 1 - last.len() as u64)?;
-            }
-            self.owes_newline = is_open && !is_torn;
-            Ok(is_torn)
-        };
-        remove().with_context(|| self.cannot_write())
+    /// A pipe or a device, such as /dev/null, holds nothing.
+    pub fn holds_anything(&self) -> bool {
+        (self.file.metadata()).is_ok_and(|file| file.is_file() && file.len() > 0)
+    }
+
+    /// Whether the file still has the records that it is to lose.
+    pub fn has_old_records(&self) -> bool {
+        (self.pending.as_ref()).is_some_and(|renewal| !renewal.keeps_lines)
     }
 
     /// Appends a record in a single write, so that a kill can tear the last line at worst.
     pub fn write(&mut self, record: &Record) -> Result<()> {
-        let mut line = Vec::new();
-        line.extend(std::mem::take(&mut self.owes_newline).then_some(b'\n'));
-        serde_json::to_writer(&mut line, record)?;
+        let mut line = serde_json::to_vec(record)?;
         line.push(b'\n');
-        self.file
-            .write_all(&line)
-            .with_context(|| self.cannot_write())
+        let cannot = || cannot_write(&self.path);
+        let Some(renewal) = &mut self.pending else {
+            return self.file.write_all(&line).with_context(cannot);
+        };
+        renewal.held.extend(line);
+        if !renewal.keeps_lines && record.false_start().is_some() {
+            return Ok(());
+        }
+        let mut draft = renewal.output.draft()?;
+        draft.as_file().try_lock().ok();
+        if renewal.keeps_lines {
+            copy_whole_lines(&self.path, &mut draft).with_context(cannot)?;
+        }
+        draft.write_all(&renewal.held).with_context(cannot)?;
+        self.file = draft.commit()?;
+        self.pending = None;
+        Ok(())
     }
+}
 
-    fn cannot_write(&self) -> String {
-        format!("cannot write {}", self.path.display())
+fn copy_whole_lines(path: &Path, draft: &mut Draft) -> io::Result<()> {
+    let mut draft = io::BufWriter::new(draft);
+    let mut lines = files::open_text(path)?.lines().peekable();
+    while let Some(line) = lines.next().transpose()? {
+        if lines.peek().is_some() || !is_torn(&line) {
+            writeln!(draft, "{line}")?;
+        }
     }
+    draft.flush()
+}
+
+/// Whether it is the start of a record, as a killed tester leaves it.
+fn is_torn(line: &str) -> bool {
+    let is_ours = line.starts_with(RECORD_START) || RECORD_START.starts_with(line);
+    is_ours && serde_json::from_str::<IgnoredAny>(line).is_err_and(|error| error.is_eof())
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }

@@ -9,7 +9,9 @@ use anyhow::Result;
 
 use crate::board::{Cell, Colour};
 use crate::player::{PlayerSpec, Process, Reply, Seat, Tap};
-use crate::record::{Forfeit, Mode, Note, Player, Record, Settings, Side, VERSION, unless_blank};
+use crate::record::{
+    Forfeit, Mode, Note, Player, Record, Settings, Side, VERSION, number_namesakes, unless_blank,
+};
 use crate::stats::Round;
 use game::Game;
 
@@ -58,25 +60,13 @@ impl Default for Audience<'_> {
 impl Lineup {
     /// A name that is taken already gets a number, so that a player can meet itself.
     pub fn new(settings: Settings, entrants: Vec<(PlayerSpec, Player)>) -> Self {
-        let mut lineup = Self {
+        let (specs, mut players): (_, Vec<_>) = entrants.into_iter().unzip();
+        number_namesakes(&mut players);
+        Self {
             settings,
-            players: Vec::new(),
-            specs: Vec::new(),
-        };
-        for (spec, mut player) in entrants {
-            let (name, mut copy) = (player.name.clone(), 1);
-            while lineup
-                .players
-                .iter()
-                .any(|earlier| earlier.name == player.name)
-            {
-                copy += 1;
-                player.name = format!("{name} ({copy})");
-            }
-            lineup.players.push(player);
-            lineup.specs.push(spec);
+            players,
+            specs,
         }
-        lineup
     }
 
     /// Plays a game from `opening`. There is no record if `stop` cut it short.
@@ -169,6 +159,7 @@ impl Lineup {
         let players = self.players.iter().zip(&self.specs);
         Record {
             version: VERSION,
+            run: None,
             settings: self.settings.clone(),
             players: players.map(as_known_now).collect(),
             size: round.size,

@@ -73,8 +73,8 @@ impl MatchPlan {
 /// Share `index`, from 1, of `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    index: u64,
-    count: u64,
+    pub index: u64,
+    pub count: u64,
 }
 
 impl Shard {

@@ -28,7 +28,7 @@ impl Moments {
 pub struct Estimate {
     /// The number of whole pairs that count; 0 where games are played singly.
     pub pairs: usize,
-    /// The number of pairs that are left out, as they repeat earlier ones.
+    /// The number of pairs, or of a run's seeds, that only repeat earlier ones.
     #[serde(skip_serializing_if = "is_zero")]
     pub repeats: usize,
     /// The number of a book's positions, if some have several pairs. Each is then one sample.
@@ -43,22 +43,24 @@ fn is_zero(count: &usize) -> bool {
     *count == 0
 }
 
+/// What a standard error is multiplied by for a 95% interval. It takes two samples.
+pub(super) fn t_quantile(samples: usize) -> Option<f64> {
+    // Beyond this the quantile hardly moves, and is no longer computed reliably.
+    let freedom = (samples as f64 - 1.0).min(1e4);
+    Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975))
+}
+
 impl FromIterator<f64> for Estimate {
     fn from_iter<I: IntoIterator<Item = f64>>(samples: I) -> Self {
         let mut moments = Moments::default();
         samples.into_iter().for_each(|sample| moments.add(sample));
         let count = moments.count as f64;
-        // Beyond this the quantile hardly moves, and is no longer computed reliably.
-        let freedom = (count - 1.0).min(1e4);
-        let quantile = StudentsT::new(0.0, 1.0, freedom)
-            .ok()
-            .map(|t| t.inverse_cdf(0.975));
         Self {
             pairs: moments.count,
             repeats: 0,
             openings: None,
             margin: (moments.count > 0).then_some(moments.mean),
-            error95: quantile
+            error95: t_quantile(moments.count)
                 .map(|quantile| quantile * (moments.squares / (count - 1.0) / count).sqrt()),
         }
     }

@@ -1,22 +1,19 @@
-//! Which pairs are news. Players that replay a game add nothing to what is known of them.
+//! What the pairs of a match show, once the repeats are set aside.
 
 use std::collections::{HashMap, HashSet};
 
+use super::repeats::{Start, sift};
 use super::sprt::Outcome;
 use super::{Elo, Estimate, Sprt, SprtResult};
-use crate::board::Size;
 use crate::record::Openings;
 
-/// So many different pairs from one start, and no more repeats than that, show chance at work.
-const VARIETY: usize = 4;
 /// So many repeats in a row, and one for each start, show that nothing new is coming.
 const PATIENCE: usize = 10;
 
 /// A pair, or the pairs of one round where they are judged together.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
-    /// The size, and a hash of the opening.
-    pub start: (Size, u64),
+    pub start: Start,
     /// A hash of every move.
     pub course: u64,
     pub margin: f64,
@@ -39,15 +36,6 @@ pub struct Evidence {
     pub(super) has_differences: bool,
 }
 
-/// What has come of one start.
-#[derive(Default)]
-struct History {
-    courses: usize,
-    repeats: Vec<usize>,
-    /// Whether its games are drawn at random, so that equal ones are separate draws.
-    is_random: bool,
-}
-
 impl Evidence {
     pub fn new(samples: impl IntoIterator<Item = Sample>, openings: &Openings) -> Self {
         let mut evidence = Self {
@@ -61,31 +49,14 @@ impl Evidence {
         if openings.are_drawn() {
             evidence.counted.extend(0..evidence.len());
         } else {
-            evidence.sift();
+            let sifted = sift(evidence.samples.iter().map(|it| (it.start, it.course)));
+            evidence.counted = sifted.counted;
+            evidence.starts = sifted.starts;
+            evidence.latest_repeats = sifted.latest_repeats;
             // A lone position, like the empty board, is the question and not a sample of it.
             evidence.is_pooled = matches!(openings, Openings::File(_)) && evidence.starts > 1;
         }
         evidence
-    }
-
-    fn sift(&mut self) {
-        let (mut histories, mut seen) = (HashMap::<_, History>::new(), HashSet::new());
-        for (index, sample) in self.samples.iter().enumerate() {
-            let history = histories.entry(sample.start).or_default();
-            if history.is_random || seen.insert((sample.start, sample.course)) {
-                self.counted.push(index);
-                self.latest_repeats = 0;
-                history.courses += 1;
-                if history.courses >= VARIETY.max(history.repeats.len()) {
-                    history.is_random = true;
-                    self.counted.append(&mut history.repeats);
-                }
-            } else {
-                history.repeats.push(index);
-                self.latest_repeats += 1;
-            }
-        }
-        self.starts = histories.len();
     }
 
     /// The number of samples, repeats included.
@@ -165,6 +136,7 @@ impl Evidence {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Size;
 
     /// Each sample is an opening and a course, which is also its margin.
     fn evidence(samples: &[(u64, u64)], openings: &Openings) -> Evidence {

@@ -2,6 +2,8 @@
 
 mod estimate;
 mod evidence;
+mod repeats;
+mod seeds;
 #[cfg(test)]
 mod simulation;
 mod sprt;
@@ -9,6 +11,7 @@ mod summary;
 mod tally;
 
 pub use estimate::{Elo, Estimate};
+pub use seeds::{Case, SeedMean, SeedResult, SeedSample, Starter};
 pub use sprt::{Sprt, SprtResult, Verdict};
 pub use summary::{Breakdown, Figures, Headline, Standing, Summary};
-pub use tally::{Event, Round, Tally};
+pub use tally::{Event, Game, Round, Tally};

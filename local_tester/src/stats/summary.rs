@@ -6,14 +6,16 @@ use std::num::NonZeroU32;
 use serde::Serialize;
 
 use super::evidence::{Evidence, Sample};
-use super::tally::Game;
-use super::{Elo, Estimate, Event, Round, SprtResult};
+use super::seeds::seed_results;
+use super::{Elo, Estimate, Event, Game, Round, SeedMean, SeedResult, SprtResult};
 use crate::board::Size;
-use crate::record::{Cause, Mode, Openings, Player, Settings};
+use crate::record::{Cause, Mode, Openings, Player, Run, Settings};
 
 /// Everything that is reported about an event.
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<Run>,
     pub settings: Settings,
     pub players: Vec<Player>,
     #[serde(flatten)]
@@ -77,6 +79,8 @@ pub struct OfSize<T> {
 pub struct Figures {
     #[serde(flatten)]
     pub estimate: Estimate,
+    #[serde(flatten)]
+    pub contest: Option<ContestScore>,
     /// All games, including any whose pair is not whole or is a repeat.
     pub games: usize,
     pub wins: usize,
@@ -94,6 +98,14 @@ pub struct Figures {
     /// The highest peak of memory, in MiB.
     #[serde(skip_serializing_if = "is_unknown")]
     pub most_mb: [Option<f64>; 2],
+}
+
+/// The mean score of games that are played singly.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct ContestScore {
+    pub seeds: usize,
+    pub score: Option<f64>,
+    pub score_error95: Option<f64>,
 }
 
 fn is_unknown(figures: &[Option<f64>; 2]) -> bool {
@@ -131,12 +143,19 @@ impl Event {
             Headline::Duel(Box::new(results.unwrap_or_else(unplayed)))
         };
         Summary {
+            run: self.run.clone(),
             settings,
             players: self.players.clone(),
             headline,
             pairings,
             sprt: None,
         }
+    }
+
+    /// The first of two players' results on all sizes.
+    pub fn overall(&mut self) -> Figures {
+        let settings = self.settings.clone();
+        Figures::new(&Vec::from_iter(self.games()), &settings)
     }
 
     /// The series behind a sequential test, from the whole rounds before `end`: the first player's
@@ -184,17 +203,12 @@ impl<T> Breakdown<T> {
 
 impl Figures {
     fn new(games: &[&Game], settings: &Settings) -> Self {
-        let samples = pairs(games.iter().copied()).map(|pair| sample(pair, pair_margin(pair)));
-        let (estimate, evidence) = if matches!(settings.mode, Mode::Contest | Mode::Play) {
-            let estimate = Estimate {
-                pairs: 0,
-                ..games.iter().map(|game| game.normalised_margin()).collect()
-            };
-            (estimate, Evidence::new([], &settings.openings))
-        } else {
-            let evidence = Evidence::new(samples, &settings.openings);
-            (evidence.estimate(), evidence)
-        };
+        let is_single = matches!(settings.mode, Mode::Contest | Mode::Play);
+        let seeds: Option<SeedMean> =
+            is_single.then(|| seed_results(games).iter().map(SeedResult::sample).collect());
+        let pairs = pairs(games.iter().copied()).filter(|_| !is_single);
+        let samples = pairs.map(|pair| sample(pair, pair_margin(pair)));
+        let evidence = Evidence::new(samples, &settings.openings);
         let was_any_played_out = games.iter().any(|game| game.forfeits == [None; 2]);
         let most = |figures: fn(&Game) -> [Option<NonZeroU32>; 2], unit: f64| {
             [0, 1].map(|side| {
@@ -224,7 +238,12 @@ impl Figures {
                 .as_ms()
         };
         Self {
-            estimate,
+            estimate: seeds.map_or_else(|| evidence.estimate(), |seeds| seeds.as_margin()),
+            contest: seeds.map(|seeds| ContestScore {
+                seeds: seeds.seeds,
+                score: seeds.mean,
+                score_error95: seeds.error95,
+            }),
             games: games.len(),
             wins: count(1),
             draws: count(0),

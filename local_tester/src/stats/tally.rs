@@ -1,13 +1,18 @@
 //! Sorts records into events, keeping a few bytes of each game.
 
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem;
 use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use anyhow::Result;
 
 use super::Summary;
 use crate::board::{Colour, Size};
 use crate::console::counted;
-use crate::record::{Cause, FALSE_STARTS, Micros, Mode, Player, Record, Settings};
+use crate::record::{
+    Cause, FALSE_STARTS, Found, Group, Micros, Mode, Player, Record, Run, Settings, Sources,
+};
 
 /// All the games with one seed on one size. Rounds are played, and tested, in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +24,8 @@ pub struct Round {
 /// A game, told from the side of the earlier of its two players. Arrays have that one first.
 #[derive(Clone, Copy, Debug)]
 pub struct Game {
+    /// The number of its record.
+    pub number: u32,
     seed: u64,
     pub size: Size,
     pub(super) opening_hash: u64,
@@ -36,11 +43,8 @@ pub struct Game {
 }
 
 impl Game {
-    /// `places` maps the record's players to the event's.
-    fn new(record: &Record, places: &[u8]) -> Self {
-        let place = |colour| places[usize::from(record.side(colour).player)];
-        let mut colours = Colour::BOTH;
-        colours.sort_by_key(|&colour| place(colour));
+    fn new(record: &Record, number: usize) -> Self {
+        let colours = [record.subject(), !record.subject()];
         let mut hasher = DefaultHasher::new();
         record.opening.hash(&mut hasher);
         let opening_hash = hasher.finish();
@@ -55,6 +59,7 @@ impl Game {
                 .filter(|forfeit| forfeit.colour == colour)
         };
         Self {
+            number: number as u32,
             seed: record.seed,
             size: record.size,
             // No seed fixes what a person plays.
@@ -64,7 +69,7 @@ impl Game {
                 opening_hash
             },
             moves_hash,
-            players: colours.map(place),
+            players: sides.map(|side| side.player),
             colour: colours[0],
             margin: record.margin(colours[0]),
             forfeits: colours.map(|colour| forfeit(colour).map(|forfeit| forfeit.cause)),
@@ -93,10 +98,13 @@ impl Game {
     }
 }
 
-/// The games of the same players under the same settings.
+/// The games of a contest run, or all that some players played under the same settings.
 pub struct Event {
     pub settings: Settings,
     pub players: Vec<Player>,
+    pub run: Option<Run>,
+    /// The file or folder that it was read from.
+    pub place: PathBuf,
     games: Vec<Game>,
 }
 
@@ -105,13 +113,14 @@ impl Event {
         Self {
             settings,
             players,
+            run: None,
+            place: PathBuf::new(),
             games: Vec::new(),
         }
     }
 
-    /// Adds a record of this event, whose players may be in another order.
     pub fn add(&mut self, record: &Record) {
-        self.games.push(self.game_of(record));
+        self.games.push(Game::new(record, self.games.len() + 1));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -153,70 +162,55 @@ impl Event {
         })
     }
 
-    /// How this event counts one of its records.
-    pub fn game_of(&self, record: &Record) -> Game {
-        let place = |player| {
-            self.players
-                .iter()
-                .position(|known| known == player)
-                .unwrap_or(0) as u8
-        };
-        let places: Vec<u8> = record.players.iter().map(place).collect();
-        Game::new(record, &places)
-    }
-
-    /// Each game once, round by round, with the games of a pair side by side. Sums in this order
-    /// do not depend on the order of the records.
-    pub(super) fn games(&mut self) -> &[Game] {
-        self.games.sort_by_key(|game| (game.pair(), game.colour));
-        self.games.dedup_by_key(|game| (game.pair(), game.colour));
+    /// Round by round, with the games of a pair side by side. Sums in this order do not depend on
+    /// the order of the records. A run may repeat a seed; elsewhere a game counts once.
+    pub fn games(&mut self) -> &[Game] {
+        let fixture = |game: &Game| (game.pair(), game.colour);
+        if self.settings.mode == Mode::Contest {
+            (self.games).sort_by_key(|game| (fixture(game), game.moves_hash));
+        } else {
+            self.games.sort_by_key(fixture);
+            self.games.dedup_by_key(|game| fixture(game));
+        }
         &self.games
     }
 }
 
-/// Any number of events, in the order of their first records.
-#[derive(Default)]
+/// The events in some files and folders, oldest first.
 pub struct Tally {
-    events: Vec<Event>,
-    index: HashMap<(Settings, Vec<Player>), usize>,
-    latest: usize,
+    pub events: Vec<Event>,
+    pub sources: Sources,
 }
 
 impl Tally {
-    /// Counts a record, and returns the index of its event.
-    pub fn add(&mut self, record: &Record) -> usize {
-        let is_of =
-            |event: &Event| event.settings == record.settings && event.players == record.players;
-        if !self.events.get(self.latest).is_some_and(is_of) {
-            self.latest = *self.index.entry(event_key(record)).or_insert_with(|| {
-                self.events
-                    .push(Event::new(record.settings.clone(), record.players.clone()));
-                self.events.len() - 1
+    /// Counts the games for which `wants` is true.
+    pub fn read(paths: &[PathBuf], mut wants: impl FnMut(Found) -> bool) -> Result<Self> {
+        let mut parts: Vec<Vec<Game>> = Vec::new();
+        let (sources, groups) = Sources::read(paths, |found| {
+            let (part, game) = (found.part, Game::new(&found.record, found.number));
+            parts.resize_with(parts.len().max(part + 1), Vec::new);
+            parts[part].extend(wants(found).then_some(game));
+        })?;
+        let event = |group: Group| {
+            let own = group.parts.iter();
+            let own = own.filter_map(|&part| parts.get_mut(part).map(mem::take));
+            let games = own.reduce(|mut games, more| {
+                games.extend(more);
+                games
             });
-        }
-        self.events[self.latest].add(record);
-        self.latest
-    }
-
-    pub fn events(&mut self) -> &mut [Event] {
-        &mut self.events
+            Some(Event {
+                games: games.filter(|games| !games.is_empty())?,
+                settings: group.settings,
+                players: group.players,
+                run: group.run,
+                place: group.place,
+            })
+        };
+        let events = groups.into_iter().filter_map(event).collect();
+        Ok(Self { events, sources })
     }
 
     pub fn summaries(&mut self) -> Vec<Summary> {
         self.events.iter_mut().map(Event::summary).collect()
     }
-}
-
-/// `match A B` and `match B A` play the same games, so they have the same key.
-fn event_key(record: &Record) -> (Settings, Vec<Player>) {
-    let mut players = record.players.clone();
-    match record.settings.mode {
-        Mode::Match => players.sort(),
-        Mode::Versus => {
-            players[..2].sort();
-            players[2..].sort();
-        }
-        Mode::Contest | Mode::Play => {}
-    }
-    (record.settings.clone(), players)
 }

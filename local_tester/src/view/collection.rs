@@ -1,20 +1,17 @@
-//! Reads record files into what a page needs: all the statistics, and a bounded number of games.
+//! Reads records into what a page needs: all the statistics, and a bounded number of games.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::{BuildHasher, RandomState};
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::selection::{Entry, Selection};
 use crate::board::Size;
-use crate::record::{Damaged, Record, Saves, read_records};
+use crate::record::{Record, Sources};
 use crate::stats::{Summary, Tally};
 
 /// The most games that a page holds.
 pub const MAX_GAMES: usize = 2000;
-/// The most damaged lines that are named.
-const MAX_DAMAGED: usize = 100;
 /// The page needs a multiple of 20, to label the bins in tenths.
 const BINS: usize = 80;
 
@@ -36,103 +33,52 @@ pub struct Collection {
     /// The number of games, counting those that `entries` has no room for.
     pub total: usize,
     /// The number of records that were left out because their game had come before.
-    pub repeats: usize,
-    /// The number of unfinished saves that were left out for a fuller one of their game.
-    pub replaced: usize,
-    pub damaged: Vec<Damaged>,
-    pub damaged_total: usize,
+    pub copies: usize,
+    pub sources: Sources,
 }
 
 impl Collection {
-    /// Takes in the records that are `wanted`. A game that comes twice counts once.
-    pub fn read(files: &[PathBuf], wanted: impl Fn(&Record) -> bool) -> Result<Self> {
-        let mut sorter = Sorter::new();
-        let (mut damaged, mut damaged_total, mut number) = (Vec::new(), 0, 0);
-        let mut saves = Saves::new();
-        for file in files {
-            read_records(file, |line| {
-                number += 1;
-                match line {
-                    Ok(record) if wanted(&record) => {
-                        if let Some((number, record)) = saves.sift(number, record) {
-                            sorter.add(number, record);
-                        }
-                    }
-                    Ok(_) => {}
-                    Err(damage) => {
-                        damaged_total += 1;
-                        damaged.extend((damaged_total <= MAX_DAMAGED).then_some(damage));
-                    }
-                }
-            })?;
+    /// Takes in the records that are `wanted`.
+    pub fn read(paths: &[PathBuf], wanted: impl Fn(&Record) -> bool) -> Result<Self> {
+        let (mut selection, mut offered) = (Selection::new(MAX_GAMES), 0);
+        let mut tally = Tally::read(paths, |found| {
+            let is_wanted = wanted(&found.record);
+            if is_wanted {
+                offered += 1;
+                selection.offer(Entry::from(found));
+            }
+            is_wanted
+        })?;
+        let selected = selection.finish().into_iter();
+        let mut selected: HashMap<_, _> = selected.map(|entry| (entry.number, entry)).collect();
+        let (mut contests, mut places) = (Vec::new(), HashMap::new());
+        let (mut entries, mut total) = (Vec::new(), 0);
+        for (event, games) in tally.events.iter_mut().map(|it| it.games()).enumerate() {
+            total += games.len();
+            for game in games {
+                let contest = *places.entry((event, game.players)).or_insert_with(|| {
+                    contests.push(Contest {
+                        event,
+                        players: game.players.map(usize::from),
+                        spreads: BTreeMap::new(),
+                    });
+                    contests.len() - 1
+                });
+                let spread = contests[contest].spreads.entry(game.size);
+                spread.or_insert([0; BINS])[bin(game.normalised_margin())] +=
+                    usize::from(game.margin != 0);
+                let entry = selected.remove(&(game.number as usize));
+                entries.extend(entry.map(|entry| Entry { contest, ..entry }));
+            }
         }
-        let (standing, replaced) = saves.finish();
-        for (number, record) in standing {
-            sorter.add(number, record);
-        }
+        entries.sort_by_key(|entry| entry.number);
         Ok(Self {
-            replaced,
-            summaries: sorter.tally.summaries(),
-            contests: sorter.contests,
-            entries: sorter.selection.finish(),
-            total: sorter.seen.len(),
-            repeats: sorter.repeats,
-            damaged,
-            damaged_total,
-        })
-    }
-}
-
-struct Sorter {
-    tally: Tally,
-    contests: Vec<Contest>,
-    places: HashMap<(usize, [usize; 2]), usize>,
-    selection: Selection,
-    hasher: RandomState,
-    seen: HashSet<u64>,
-    repeats: usize,
-}
-
-impl Sorter {
-    fn new() -> Self {
-        Self {
-            tally: Tally::default(),
-            contests: Vec::new(),
-            places: HashMap::new(),
-            selection: Selection::new(MAX_GAMES),
-            hasher: RandomState::new(),
-            seen: HashSet::new(),
-            repeats: 0,
-        }
-    }
-
-    fn add(&mut self, number: usize, record: Record) {
-        let event = self.tally.add(&record);
-        let game = self.tally.events()[event].game_of(&record);
-        let identity = self.hasher.hash_one((event, game.pair(), game.colour));
-        if !self.seen.insert(identity) {
-            self.repeats += 1;
-            return;
-        }
-        let contest = self.contest(event, game.players.map(usize::from));
-        let spread = self.contests[contest].spreads.entry(record.size);
-        spread.or_insert([0; BINS])[bin(game.normalised_margin())] += usize::from(game.margin != 0);
-        self.selection.offer(Entry {
-            number,
-            contest,
-            subject: game.colour,
-            record,
-        });
-    }
-
-    fn contest(&mut self, event: usize, players: [usize; 2]) -> usize {
-        *self.places.entry((event, players)).or_insert_with(|| {
-            self.contests.push(Contest {
-                event,
-                players,
-                spreads: BTreeMap::new(),
-            });
-            self.contests.len() - 1
+            summaries: tally.summaries(),
+            contests,
+            entries,
+            total,
+            copies: tally.sources.copies + offered - total,
+            sources: tally.sources,
         })
     }
 }

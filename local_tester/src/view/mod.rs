@@ -5,6 +5,7 @@ mod choice;
 mod collection;
 mod overview;
 mod page;
+pub mod privacy;
 mod replay;
 mod review;
 #[cfg(test)]
@@ -12,15 +13,14 @@ mod samples;
 mod selection;
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
+use files::{Kind, Output};
 
 use crate::board::Size;
 use crate::console::{counted, note, say};
@@ -36,16 +36,18 @@ use selection::Entry;
 
 /// Where `play` listens if it can, and so where a page looks for the analysis board.
 pub const BOARD_PORT: u16 = 8606;
-/// Stands within the first `HEAD_BYTES` of every page.
-const SIGNATURE: &str = r#"<meta name="generator" content="pseudotonga-tester""#;
-const HEAD_BYTES: u64 = 512;
+/// A slip such as `-o games.jsonl` must not cost the records, nor a default name somebody's HTML.
+const PAGE: Kind = Kind {
+    name: "a page of the tester's",
+    recognises: |start| start.contains(r#"<meta name="generator" content="pseudotonga-tester""#),
+};
 
 #[derive(clap::Args)]
 pub struct ViewArgs {
-    /// Record files, as `run`, `match` and `play` write them
+    /// Record files, as `run`, `match` and `play` write them, or folders of them
     #[arg(required = true, value_name = "RECORDS")]
     files: Vec<PathBuf>,
-    /// The page to write [default: the first file, with the extension .html]
+    /// The page to write [default: the first file, with the extension .html, or index.html in the first folder]
     #[arg(short, long, visible_alias = "out", value_name = "PAGE")]
     output: Option<PathBuf>,
     /// Show only games on these sizes
@@ -107,7 +109,7 @@ pub fn run(args: &ViewArgs) -> Result<ExitCode> {
         &args.board,
         Vec::new(),
     )?;
-    say(page.display())?;
+    say(page.path().display())?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -118,9 +120,12 @@ pub fn offer_page(records: &Path, blocks: Vec<String>) -> Result<Option<String>>
         return Ok(None);
     }
     let (page, files) = (records.with_extension("html"), [records.to_owned()]);
-    if !is_replaceable(&page)? {
-        return Ok(Some(format!("No page: {} is in the way", page.display())));
-    }
+    let page = match page_at(&page) {
+        Err(files::Error::OtherKind(..)) => {
+            return Ok(Some(format!("No page: {} is in the way", page.display())));
+        }
+        page => page?,
+    };
     write(
         &page,
         &files,
@@ -129,21 +134,22 @@ pub fn offer_page(records: &Path, blocks: Vec<String>) -> Result<Option<String>>
         &local_board(),
         blocks,
     )?;
-    Ok(Some(format!("Page: {}", page.display())))
+    Ok(Some(format!("Page: {}", page.path().display())))
 }
 
 impl ViewArgs {
-    fn page(&self) -> Result<PathBuf> {
+    fn page(&self) -> Result<Output> {
         let first = &self.files[0];
-        ensure!(
-            self.output.is_some() || first.is_file(),
-            "{} is a pipe or a device; name the page with -o",
-            first.display()
-        );
-        let beside = || first.with_extension("html");
-        let page = self.output.clone().unwrap_or_else(beside);
-        check_replaceable(&page)?;
-        Ok(page)
+        let path = match &self.output {
+            Some(path) => path.clone(),
+            None if first.is_dir() => first.join("index.html"),
+            None if first.is_file() => first.with_extension("html"),
+            None => bail!(
+                "{} is a pipe or a device; name the page with -o",
+                first.display()
+            ),
+        };
+        Ok(page_at(&path)?)
     }
 
     fn wants(&self, record: &Record) -> bool {
@@ -160,42 +166,22 @@ impl ViewArgs {
     }
 }
 
-/// For a page that the user can name with `-o`.
-pub fn check_replaceable(page: &Path) -> Result<()> {
-    ensure!(
-        is_replaceable(page)?,
-        "{} exists and is not a page of the tester's; name another file with -o",
-        page.display()
-    );
-    Ok(())
-}
-
-/// A slip such as `-o games.jsonl` must not cost the records, nor a default name somebody's HTML.
-pub fn is_replaceable(page: &Path) -> Result<bool> {
-    let mut head = Vec::new();
-    if page.is_file() {
-        File::open(page)
-            .and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head))
-            .with_context(|| format!("cannot write {}", page.display()))?;
-    }
-    Ok(head.is_empty() || String::from_utf8_lossy(&head).contains(SIGNATURE))
+/// Makes sure that a page can be written to `path`.
+pub fn page_at(path: &Path) -> Result<Output, files::Error> {
+    Output::new(path, PAGE)
 }
 
 fn report_omissions(collection: &Collection) {
-    let mut warnings: Vec<_> = collection.damaged.iter().map(ToString::to_string).collect();
-    if let unnamed @ 1.. = collection.damaged_total - warnings.len() {
-        warnings.push(format!("{unnamed} more records are damaged"));
+    collection.sources.warn_of_damage();
+    let mut warnings = Vec::new();
+    if collection.copies > 0 {
+        let games = counted(collection.copies, "game");
+        warnings.push(format!("left out {games} that had been read before"));
     }
-    if collection.repeats > 0 {
+    if let saves @ 1.. = collection.sources.continued_saves {
+        let saves = counted(saves, "unfinished save");
         warnings.push(format!(
-            "left out {} with the players, settings, seed and colours of an earlier one",
-            counted(collection.repeats, "game")
-        ));
-    }
-    if collection.replaced > 0 {
-        warnings.push(format!(
-            "left out {} for a fuller one of the same game",
-            counted(collection.replaced, "unfinished save")
+            "left out {saves} for a fuller one of the same game"
         ));
     }
     if collection.total > MAX_GAMES {
@@ -239,7 +225,7 @@ fn review(entries: &[&Entry], nodes: u64) -> Result<HashMap<usize, Review>> {
 }
 
 fn write(
-    page: &Path,
+    page: &Output,
     files: &[PathBuf],
     collection: &Collection,
     reviews: &HashMap<usize, Review>,
@@ -254,5 +240,5 @@ fn write(
         let game = replay::replay(record, reviews.get(number));
         blocks.push(data_block(&format!("game-{number}"), &game)?);
     }
-    Page::VIEW.write(page, &blocks)
+    Ok(page.write(Page::VIEW.render(&blocks))?)
 }

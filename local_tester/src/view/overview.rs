@@ -1,15 +1,16 @@
 //! The results and the list of games, as `Match` in `web/js/types.d.ts` describes them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
 use super::collection::{Collection, Contest, Spread};
+use super::privacy;
 use super::selection::Entry;
 use crate::board::{Colour, Size};
-use crate::console::counted;
-use crate::record::{Damaged, Mode};
+use crate::record::Damaged;
 use crate::stats::{Estimate, Figures, Headline, Standing, Summary};
+use crate::tables::{notes, terms};
 
 pub fn overview(
     files: &[PathBuf],
@@ -21,13 +22,20 @@ pub fn overview(
         summaries,
         contests,
         entries,
-        damaged,
+        sources,
         ..
     } = collection;
-    let names = files.iter().map(|file| bare(file).to_string_lossy());
-    let damaged = damaged.iter().map(|damage| Damaged {
-        path: bare(&damage.path).into(),
-        ..damage.clone()
+    let shown = |summary: &Summary| Summary {
+        run: summary.run.as_ref().map(privacy::run),
+        players: privacy::players(&summary.players),
+        ..summary.clone()
+    };
+    let summaries = Vec::from_iter(summaries.iter().map(shown));
+    let names = files.iter().map(|file| privacy::file_name(file));
+    let damaged = sources.damaged.iter().map(|damage| Damaged {
+        path: privacy::file_name(&damage.path).into(),
+        line: damage.line,
+        reason: privacy::text(&damage.reason),
     });
     let contests = contests
         .iter()
@@ -40,16 +48,11 @@ pub fn overview(
         "files": Value::from_iter(names),
         "total": collection.total,
         "damaged": Value::from_iter(damaged.map(|damage| damage.to_string())),
-        "damagedTotal": collection.damaged_total,
+        "damagedTotal": sources.damaged_total,
         "comparisons": Value::from_iter(summaries.iter().filter_map(comparison)),
         "contests": Value::from_iter(contests),
         "games": Value::from_iter(games),
     })
-}
-
-/// A page is passed around, and the folders of its maker are no business of its readers.
-fn bare(file: &Path) -> &Path {
-    file.file_name().map_or(file, Path::new)
 }
 
 fn listing(entry: &Entry, reviewed: bool) -> Value {
@@ -89,9 +92,10 @@ fn contest(contest: &Contest, summary: &Summary) -> Value {
     let spread =
         std::array::from_fn(|bin| contest.spreads.values().map(|spread| spread[bin]).sum());
     json!({
+        "run": summary.run,
         "players": contest.players.map(|player| &summary.players[player].name),
         "settings": settings(contest, summary),
-        "notes": notes(&results.overall, summary.settings.mode),
+        "notes": notes(&results.overall),
         "sizes": Value::from_iter(sizes),
         "overall": row(None, &results.overall, &spread),
     })
@@ -103,6 +107,8 @@ fn row(size: Option<Size>, figures: &Figures, spread: &Spread) -> Value {
         "games": figures.games,
         "margin": figures.estimate.margin,
         "error95": figures.estimate.error95,
+        "score": figures.contest.and_then(|it| it.score),
+        "scoreError95": figures.contest.and_then(|it| it.score_error95),
         "elo": figures.elo.elo,
         "eloError95": figures.elo.elo_error95,
         "wins": figures.wins,
@@ -116,25 +122,11 @@ fn row(size: Option<Size>, figures: &Figures, spread: &Spread) -> Value {
     })
 }
 
-/// The games that the table's margin leaves out.
-fn notes(figures: &Figures, mode: Mode) -> Vec<String> {
-    let Estimate { pairs, repeats, .. } = figures.estimate;
-    let unfinished = match mode {
-        Mode::Match | Mode::Versus => figures.games - 2 * (pairs + repeats),
-        Mode::Contest | Mode::Play => 0,
-    };
-    let kinds = [(unfinished, "unfinished pair"), (repeats, "repeated pair")];
-    let present = kinds.into_iter().filter(|&(count, _)| count > 0);
-    present
-        .map(|(count, kind)| format!("The margin and Elo leave out {}.", counted(count, kind)))
-        .collect()
-}
-
 /// What tells this contest from another between players of the same names.
 fn settings(contest: &Contest, summary: &Summary) -> String {
     let terms = contest
         .players
-        .map(|player| summary.players[player].terms());
+        .map(|player| terms(summary, &summary.players[player]));
     format!("{} · {}", summary.settings, terms.join(" against "))
 }
 

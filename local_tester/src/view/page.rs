@@ -1,9 +1,6 @@
 //! Puts the files of `web/` and some data together as one HTML document.
 
-use std::fs;
-use std::path::Path;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
@@ -128,13 +125,6 @@ impl Page {
             .replace(TRANSPORT_SLOT, web_file!("transport.html"));
         let body = markup + &blocks.concat();
         FRAME.replacen(SLOT, &head, 1).replacen(SLOT, &body, 1)
-    }
-
-    /// Saves the document, in a folder that is created if need be.
-    pub fn write(&self, path: &Path, blocks: &[String]) -> Result<()> {
-        fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
-            .and_then(|()| fs::write(path, self.render(blocks)))
-            .with_context(|| format!("cannot write {}", path.display()))
     }
 
     /// Lets the scripts stay modules in a single file, with no bundler.

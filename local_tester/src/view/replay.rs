@@ -5,10 +5,11 @@ use std::iter;
 use page_engine::cell_number;
 use serde_json::{Value, json};
 
+use super::privacy;
 use super::review::Review;
 use crate::board::{Colour, Size};
 use crate::player::{CONTEST_MS, SEED_PLACEHOLDER};
-use crate::record::{Micros, Note, Record, Thought};
+use crate::record::{Micros, Note, Player, Record, Thought};
 
 pub fn replay(record: &Record, review: Option<&Review>) -> Value {
     let opening = record.opening.len();
@@ -26,11 +27,13 @@ pub fn replay(record: &Record, review: Option<&Review>) -> Value {
         json!(belief.map(|(name, percent)| json!({ "name": name, "percent": percent })))
     };
     let forfeit = record.forfeit.as_ref().map(|forfeit| {
-        json!({ "side": forfeit.colour.index(), "cause": forfeit.cause, "detail": forfeit.detail })
+        let detail = privacy::text(&forfeit.detail);
+        json!({ "side": forfeit.colour.index(), "cause": forfeit.cause, "detail": detail })
     });
+    let players = privacy::players(&record.players);
     json!({
         "size": record.size,
-        "players": Colour::BOTH.map(|colour| player(record, colour)),
+        "players": Colour::BOTH.map(|colour| player(record, &players, colour)),
         "opening": opening,
         "moves": Value::from_iter(record.stones().map(|cell| cell_number(record.size, cell))),
         "timesUs": Value::from_iter(times.map(|time| time.0)),
@@ -38,14 +41,15 @@ pub fn replay(record: &Record, review: Option<&Review>) -> Value {
         "depths": thoughts(|thought| thought.depth.into()),
         "nodes": thoughts(|thought| thought.nodes.into()),
         "beliefs": notes(belief),
-        "remarks": notes(|note| note.stderr.as_str().into()),
+        "remarks": notes(|note| privacy::text(&note.stderr).into()),
         "forfeit": forfeit,
         "review": review.map(|review| reviewed(record.size, review)),
     })
 }
 
-fn player(record: &Record, colour: Colour) -> Value {
-    let (player, side) = (record.player(colour), record.side(colour));
+fn player(record: &Record, players: &[Player], colour: Colour) -> Value {
+    let side = record.side(colour);
+    let player = &players[usize::from(side.player)];
     json!({
         "name": player.name,
         "command": player.command.replace(SEED_PLACEHOLDER, &record.seed.to_string()),
@@ -55,7 +59,7 @@ fn player(record: &Record, colour: Colour) -> Value {
         "cpuUs": side.cpu_us,
         "hasExcessCpu": side.has_excess_cpu(),
         "peakKb": side.peak_kb,
-        "stderr": side.stderr,
+        "stderr": privacy::text(&side.stderr),
     })
 }
 

@@ -2,18 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::{Colour, Size};
-use crate::record::Record;
+use crate::board::Colour;
+use crate::record::{Found, Record};
 
 /// A record with its place on the page.
 pub struct Entry {
     /// Its place among the games that were read, from 1.
     pub number: usize,
-    /// The index of the table that counts it.
+    /// Equal for games with the same settings and players.
+    pub terms: usize,
+    /// The index of the table that counts it, once all are read.
     pub contest: usize,
     /// The colour of that table's first player.
     pub subject: Colour,
     pub record: Record,
+}
+
+impl From<Found> for Entry {
+    fn from(found: Found) -> Self {
+        Self {
+            number: found.number,
+            terms: found.terms,
+            contest: 0,
+            subject: found.record.subject(),
+            record: found.record,
+        }
+    }
 }
 
 impl Entry {
@@ -50,12 +64,13 @@ impl Selection {
         self.entries
     }
 
-    /// Each size of each contest takes turns to keep a forfeit, its worst game and its best.
+    /// Each size of every two players takes turns to keep a forfeit, its worst game and its best.
     fn trim(&mut self) {
-        let mut kinds: BTreeMap<(usize, Size, bool), Vec<Entry>> = BTreeMap::new();
+        let mut kinds: BTreeMap<_, Vec<Entry>> = BTreeMap::new();
         for entry in self.entries.drain(..) {
             let Record { size, forfeit, .. } = &entry.record;
-            let kind = (entry.contest, *size, forfeit.is_some());
+            let players = [entry.subject, !entry.subject].map(|it| entry.record.side(it).player);
+            let kind = (entry.terms, players, *size, forfeit.is_some());
             kinds.entry(kind).or_default().push(entry);
         }
         let mut ranked = Vec::new();
@@ -82,6 +97,7 @@ mod tests {
         record.black.points = margin;
         Entry {
             number,
+            terms: 0,
             contest: 0,
             subject: Colour::Black,
             record,

@@ -181,7 +181,7 @@ fn a_folder_joins_its_files_and_a_repeated_seed_counts_once_at_its_mean() {
 fn a_folder_of_many_versions_gives_its_newest_and_a_stray_run_is_only_a_warning() {
     let sandbox = Sandbox::new();
     let version = |number| FIRST_RELEASE.replace("builtin:random", &format!("./v{number}"));
-    let versions = (1..=30).chain([7]).map(version);
+    let versions = (1..=30).map(version);
     sandbox.write("all", String::from_iter(versions));
     sandbox.refuses("compare all", "30 runs");
     let document = sandbox.run("compare all --last 3 --json").json();
@@ -190,12 +190,12 @@ fn a_folder_of_many_versions_gives_its_newest_and_a_stray_run_is_only_a_warning(
         json!(Vec::from_iter(
             runs.map(|run| [&run["label"], &run["bot"]["command"]])
         )),
-        json!([["A", "./v7"], ["B", "./v29"], ["C", "./v30"]])
+        json!([["A", "./v28"], ["B", "./v29"], ["C", "./v30"]])
     );
 
     sandbox.write("old", FIRST_RELEASE);
     play(&sandbox, "stray", "-exec builtin:mirror -seed 3");
-    let outcome = sandbox.run("compare old stray old --last 9");
+    let outcome = sandbox.run("compare old stray old");
     assert!(
         outcome.stdout.contains("C and A score the same")
             && outcome

@@ -1,7 +1,5 @@
 //! Signals, rebuilds and `--resume`.
 
-use std::fs;
-
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::sandbox::{Outcome, Sandbox, wait_until};
@@ -76,9 +74,16 @@ fn a_file_is_never_overwritten_or_mixed_unasked() {
     sandbox.script("play");
     sandbox.write("notes", "my notes");
     sandbox.refuses(&format!("{MATCH} --out notes"), "notes exists");
-    sandbox.refuses(&format!("{MATCH} --out notes --resume"), "holds no record");
+    sandbox.refuses(
+        &format!("{MATCH} --out notes --resume"),
+        "not a file of records",
+    );
+    sandbox.refuses(
+        &format!("{MATCH} --out notes --overwrite"),
+        "not a file of records",
+    );
     assert_eq!(sandbox.read("notes"), "my notes");
-    fs::rename(sandbox.path("notes"), sandbox.path("games")).unwrap();
+    sandbox.write("games", include_str!("../fixtures/records-v1.jsonl"));
     sandbox.run(&format!("{MATCH} --out games --overwrite"));
     sandbox.refuses(
         &format!("{MATCH} --out games --resume --opening 2"),

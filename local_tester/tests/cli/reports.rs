@@ -66,8 +66,8 @@ fn damage_is_reported_by_line_and_a_missing_game_is_no_draw() {
     for (damaged, reason) in [
         (last[..50].into(), "cut short"),
         (
-            last.replace("\"version\":1", "\"version\":2"),
-            "format version 2",
+            last.replace("\"version\":1", "\"version\":3"),
+            "format version 3",
         ),
         (
             last.replace("\"points\":", "\"points\":1"),
@@ -78,6 +78,11 @@ fn damage_is_reported_by_line_and_a_missing_game_is_no_draw() {
             "do not fit its players",
         ),
         (last.replace("\"size\":4", "\"size\":2"), "off the board"),
+        ("my notes".into(), "not JSON at column 1"),
+        (
+            last.replace("\"seed\"", "\"sed\""),
+            "missing field `seed`\n",
+        ),
         ("x".repeat(5 << 20), "over 4 MB"),
     ] {
         let outcome = report(&[&format!("{whole}\n{damaged}")]);

@@ -76,6 +76,13 @@ impl Sandbox {
             .collect()
     }
 
+    /// The data block `id` of a page.
+    pub fn block(&self, page: &str, id: &str) -> Value {
+        let page = self.read(page);
+        let (_, rest) = page.split_once(&format!("json\" id=\"{id}\">")).unwrap();
+        serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+    }
+
     /// Writes `bot.sh`, in which `play` is a sound player. Its processes are noted in `pids`.
     pub fn script(&self, body: &str) {
         self.write(

@@ -150,7 +150,6 @@ fn the_lines_and_the_summary_tell_how_the_scores_stand_to_the_bests() {
          Seed = 4, Score = 10000.0\n"
     );
     for line in [
-        "            Seeds: 1 to 4\n   Executed Cases: 4\n     Failed Cases: 0\n",
         "   Improved Bests: 1\n       Tied Cases: 1\n        New Cases: 1\n",
         "Prev. Bests Score: 83.33333\n    Current Score: 87.50000\n",
     ] {

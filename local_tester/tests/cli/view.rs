@@ -13,16 +13,9 @@ fn with_records() -> Sandbox {
     sandbox
 }
 
-/// The data block `id` of a page.
-fn block(sandbox: &Sandbox, page: &str, id: &str) -> Value {
-    let page = sandbox.read(page);
-    let (_, rest) = page.split_once(&format!("json\" id=\"{id}\">")).unwrap();
-    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
-}
-
 /// One field of every game in the list of `games.html`.
 fn listed(sandbox: &Sandbox, field: &str) -> Value {
-    let data = block(sandbox, "games.html", "data");
+    let data = sandbox.block("games.html", "data");
     data["games"]
         .as_array()
         .unwrap()
@@ -50,7 +43,7 @@ fn a_game_counts_once_and_for_the_same_player_whatever_order_names_them() {
     assert_eq!(outcome.stdout, "games.html\n");
     assert!(outcome.stderr.contains("left out 5 games"), "{outcome:?}");
     assert_eq!(listed(&sandbox, "margin"), json!([0.25, -0.125, -1.0, 0.0]));
-    let overall = &block(&sandbox, "games.html", "data")["contests"][0]["overall"];
+    let overall = &sandbox.block("games.html", "data")["contests"][0]["overall"];
     let report = sandbox.run("report games.jsonl --json").json();
     for figure in ["games", "margin", "error95", "wins", "draws", "losses"] {
         assert_eq!(overall[figure], report["overall"][figure], "{figure}");
@@ -71,7 +64,7 @@ fn damage_is_named_with_its_line_and_the_rest_is_shown() {
     );
     assert_eq!(listed(&sandbox, "number"), json!([1, 3, 4, 5]));
     assert_eq!(
-        block(&sandbox, "games.html", "data")["damaged"],
+        sandbox.block("games.html", "data")["damaged"],
         json!(["games.jsonl, line 2: damaged record: the line is cut short"])
     );
 }
@@ -86,7 +79,7 @@ fn games_are_chosen_for_the_page_and_for_review() {
         listed(&sandbox, "reviewed"),
         json!([false, true, false, true])
     );
-    let game = block(&sandbox, "games.html", "game-4");
+    let game = sandbox.block("games.html", "game-4");
     assert_eq!(game["review"]["margins"][16], 0);
 }
 

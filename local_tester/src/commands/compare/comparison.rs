@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::runs::{Case, Outcome, Run, Starter};
+use super::runs::{Outcome, Run};
 use crate::board::{Colour, Size};
 use crate::commands::run::Opponent;
 use crate::console::counted;
-use crate::record::Cause;
-use crate::stats::Estimate;
+use crate::record::{Cause, Player};
+use crate::stats::{Case, SeedMean, SeedSample, Starter};
 
 /// With fewer, even a clean sweep is more than 5% likely by chance, whatever the interval says.
-const SEEDS_FOR_A_VERDICT: usize = 6;
+const SAMPLES_FOR_A_VERDICT: usize = 6;
 
 #[derive(Serialize)]
 pub struct Comparison<'a> {
@@ -32,7 +32,7 @@ pub struct Comparison<'a> {
     pub pairs: Vec<Pair<'a>>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Better,
@@ -45,6 +45,8 @@ pub enum Verdict {
 #[derive(Serialize)]
 pub struct Figures {
     pub seeds: usize,
+    /// The seeds on which both runs only repeated their games of another.
+    pub repeats: usize,
     /// The mean scores of the baseline and of the run.
     pub before: f64,
     pub after: f64,
@@ -93,8 +95,12 @@ pub struct Pair<'a> {
 impl<'a> Comparison<'a> {
     /// It lists the `worst` regressions. Runs with no case in common have none.
     pub fn new(baseline: &'a Run, run: &'a Run, worst: usize) -> Option<Self> {
-        let pair = |(&case, after)| {
-            let before = baseline.outcomes.get(&case)?;
+        let pair = |after: &'a Outcome| {
+            let case = after.result.case;
+            let outcomes = &baseline.outcomes;
+            let before = &outcomes[outcomes
+                .binary_search_by_key(&case, |it| it.result.case)
+                .ok()?];
             Some(Pair {
                 case,
                 before,
@@ -114,7 +120,7 @@ impl<'a> Comparison<'a> {
             baseline: baseline.label,
             run: run.label,
             verdict: overall.verdict(),
-            warnings: warnings(baseline, run, pairs.len()),
+            warnings: warnings(baseline, run, pairs.len(), Player::clone),
             overall,
             sizes: sizes
                 .map(|(size, figures)| OfSize { size, figures })
@@ -148,7 +154,13 @@ impl<'a> Comparison<'a> {
     /// The verdict in words.
     pub fn sentence(&self) -> String {
         let (run, baseline) = (self.run, self.baseline);
+        let is_replayed = |pair: &Pair| pair.before.result.course == pair.after.result.course;
         match self.verdict {
+            Verdict::Same if self.pairs.iter().all(is_replayed) => {
+                format!(
+                    "{run} and {baseline} score the same on every seed: they played the same games."
+                )
+            }
             Verdict::Better => format!("{run} is better than {baseline}, at 95% confidence."),
             Verdict::Worse => format!("{run} is worse than {baseline}, at 95% confidence."),
             Verdict::Same => format!("{run} and {baseline} score the same on every seed."),
@@ -159,32 +171,37 @@ impl<'a> Comparison<'a> {
 
 impl Pair<'_> {
     pub fn difference(&self) -> f64 {
-        // Means of the same scores, summed in another order, may differ in their last bits.
-        const NOISE: f64 = 1e-7;
-        let difference = self.after.score() - self.before.score();
-        if difference.abs() < NOISE {
-            0.0
-        } else {
-            difference
+        self.after.result.score - self.before.result.score
+    }
+
+    fn sample(&self) -> SeedSample {
+        let [before, after] = [self.before, self.after].map(|it| it.result.course);
+        SeedSample {
+            case: self.case,
+            course: before.wrapping_mul(31).wrapping_add(after),
+            value: self.difference(),
         }
     }
 
-    pub fn change(&self) -> Change {
-        let (old, new) = (&self.before.moves, &self.after.moves);
-        let shared = old.iter().zip(new).take_while(|(old, new)| old == new);
+    /// Why the baseline's bot forfeited, and why the run's did.
+    pub fn forfeits(&self) -> [Option<Cause>; 2] {
         let bot = Colour::after(usize::from(self.case.starter == Starter::Opponent));
-        let forfeit = self
-            .after
-            .forfeit
-            .as_ref()
-            .filter(|forfeit| forfeit.colour == bot);
+        [self.before, self.after].map(|outcome| {
+            let (forfeit, _) = outcome.game.forfeit.as_deref()?;
+            (forfeit.colour == bot).then_some(forfeit.cause)
+        })
+    }
+
+    pub fn change(&self) -> Change {
+        let (old, new) = (&self.before.game.moves, &self.after.game.moves);
+        let shared = old.iter().zip(new).take_while(|(old, new)| old == new);
         Change {
             case: self.case,
-            before: self.before.score(),
-            after: self.after.score(),
+            before: self.before.result.score,
+            after: self.after.result.score,
             difference: self.difference(),
             parting_move: (old != new).then(|| shared.count() + 1),
-            forfeit: forfeit.map(|forfeit| forfeit.cause),
+            forfeit: self.forfeits()[1],
         }
     }
 }
@@ -193,13 +210,14 @@ impl Figures {
     fn new(pairs: &[Pair]) -> Self {
         let seeds = pairs.len();
         let mean = |value: fn(&Pair) -> f64| pairs.iter().map(value).sum::<f64>() / seeds as f64;
-        let estimate: Estimate = pairs.iter().map(Pair::difference).collect();
+        let estimate: SeedMean = pairs.iter().map(Pair::sample).collect();
         let [won, lost] = [1.0, -1.0].map(|sign| with_sign(pairs, sign).len());
         Self {
             seeds,
-            before: mean(|pair| pair.before.score()),
-            after: mean(|pair| pair.after.score()),
-            difference: estimate.margin.unwrap_or_default(),
+            repeats: estimate.repeats,
+            before: mean(|pair| pair.before.result.score),
+            after: mean(|pair| pair.after.result.score),
+            difference: estimate.mean.unwrap_or_default(),
             error95: estimate.error95,
             won,
             tied: seeds - won - lost,
@@ -208,7 +226,9 @@ impl Figures {
     }
 
     fn verdict(&self) -> Verdict {
-        let error = self.error95.filter(|_| self.seeds >= SEEDS_FOR_A_VERDICT);
+        let error = self
+            .error95
+            .filter(|_| self.seeds - self.repeats >= SAMPLES_FOR_A_VERDICT);
         match error {
             _ if self.tied == self.seeds => Verdict::Same,
             Some(error) if self.difference > error => Verdict::Better,
@@ -249,30 +269,35 @@ pub fn lowest<'a>(
     pairs
 }
 
-/// What differs between two runs, besides their bots.
-fn warnings(baseline: &Run, run: &Run, paired: usize) -> Vec<String> {
-    let terms = |run: &Run| {
+/// What differs between two runs, besides their bots. An opponent is named as it is `shown`.
+pub fn warnings(
+    baseline: &Run,
+    run: &Run,
+    paired: usize,
+    shown: fn(&Player) -> Player,
+) -> Vec<String> {
+    let terms = |run: &Run, shown: fn(&Player) -> Player| {
         let limit = |limit: Option<u64>, unit| {
             limit.map_or("none".into(), |limit| format!("{limit} {unit}"))
         };
         [
-            ("opponent", Opponent::of(&run.opponent).to_string()),
-            ("time limit", limit(run.bot.limit_ms, "ms")),
-            ("memory limit", limit(run.bot.memory_mb, "MB")),
-            (
-                "protocol",
-                if run.plain { "--plain" } else { "no --plain" }.into(),
-            ),
+            Opponent::of(&shown(&run.opponent)).to_string(),
+            limit(run.bot.limit_ms, "ms"),
+            limit(run.bot.memory_mb, "MB"),
+            if run.plain { "--plain" } else { "no --plain" }.into(),
         ]
     };
     let (a, b) = (baseline.label, run.label);
-    let changed = terms(baseline)
+    let [real, named] =
+        [Player::clone, shown].map(|shown| [baseline, run].map(|run| terms(run, shown)));
+    let titles = ["opponent", "time limit", "memory limit", "protocol"]
         .into_iter()
-        .zip(terms(run))
-        .filter(|(old, new)| old != new);
-    let mut warnings: Vec<_> = changed
-        .map(|((term, old), (_, new))| format!("the {term} differs: {a} had {old}, and {b} {new}"))
-        .collect();
+        .enumerate();
+    let changed = titles.filter(|&(term, _)| real[0][term] != real[1][term]);
+    let mut warnings = Vec::from_iter(changed.map(|(term, title)| {
+        let (old, new) = (&named[0][term], &named[1][term]);
+        format!("the {title} differs: {a} had {old}, and {b} {new}")
+    }));
     let unpaired = [baseline, run].map(|run| run.outcomes.len() - paired);
     if unpaired != [0, 0] {
         warnings.push(format!(

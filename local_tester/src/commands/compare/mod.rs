@@ -3,17 +3,21 @@
 mod comparison;
 mod page;
 mod runs;
+#[cfg(test)]
+mod simulation;
 mod text;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::slice;
 
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 use serde::Serialize;
 
 use crate::console::{note, say};
-use crate::view::check_replaceable;
+use crate::record::DEFAULT_FOLDER;
+use crate::view::page_at;
 use comparison::Comparison;
 use runs::{MAX_RUNS, Run};
 
@@ -22,10 +26,13 @@ const VERSION: u32 = 1;
 
 #[derive(Args)]
 pub struct CompareArgs {
-    /// Record files of `run`, or folders of them; the first run is the one to beat
-    #[arg(required = true, value_name = "RECORDS")]
-    sources: Vec<PathBuf>,
-    /// Keep only so many runs, those that were played last
+    /// Names of runs, record files or folders; the first run is the one to beat [default: the last two runs]
+    #[arg(value_name = "RUNS")]
+    runs: Vec<PathBuf>,
+    /// Where names, and the last runs, are looked for
+    #[arg(long, value_name = "FOLDER", default_value = DEFAULT_FOLDER)]
+    records: PathBuf,
+    /// Keep only so many runs, those that began last; the oldest is the one to beat
     #[arg(long, value_name = "COUNT", value_parser = value_parser!(u8).range(2..=MAX_RUNS.into()))]
     last: Option<u8>,
     /// How many of the worst regressions to list
@@ -47,8 +54,15 @@ struct Document<'a> {
 }
 
 pub fn run(args: &CompareArgs) -> Result<ExitCode> {
-    args.output.as_deref().map_or(Ok(()), check_replaceable)?;
-    let runs = runs::read(&args.sources, args.last)?;
+    let page = args.output.as_deref().map(page_at).transpose()?;
+    let runs = match &args.runs[..] {
+        [] => runs::find(
+            slice::from_ref(&args.records),
+            &args.records,
+            args.last.or(Some(2)),
+        )?,
+        named => runs::find(named, &args.records, args.last)?,
+    };
     ensure!(
         runs.len() > 1,
         "these records are of one run; name those of another too"
@@ -58,8 +72,8 @@ pub fn run(args: &CompareArgs) -> Result<ExitCode> {
         runs: &runs,
         comparisons: with_baseline(&runs[0], &runs[1..], args.worst)?,
     };
-    if let Some(path) = &args.output {
-        page::write(path, &document)?;
+    if let Some(page) = &page {
+        page::write(page, &document)?;
     }
     say(if args.json {
         serde_json::to_string_pretty(&document)?
@@ -89,7 +103,7 @@ fn with_baseline<'a>(
             Some(comparison) => comparisons.push(comparison),
             None => strays.push(format!(
                 "the seeds differ: {} ({}) and {} ({}) have none in common on the same size",
-                baseline.label, baseline.source, run.label, run.source
+                baseline.label, baseline.title.name, run.label, run.title.name
             )),
         }
     }

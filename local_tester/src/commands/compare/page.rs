@@ -1,22 +1,23 @@
 //! A comparison as a page, as `web/js/compare/types.d.ts` describes it.
 
-use std::path::Path;
-
 use anyhow::Result;
+use files::Output;
 use page_engine::cell_number;
 use serde_json::{Value, json};
 
 use super::Document;
-use super::comparison::{Comparison, Pair, lowest};
-use super::runs::{Outcome, Run, Starter};
+use super::comparison::{Comparison, Pair, lowest, warnings};
+use super::runs::{Outcome, Run};
 use crate::board::Size;
 use crate::commands::run::Opponent;
-use crate::view::{Page, data_block};
+use crate::stats::Starter;
+use crate::tables::repeated_seeds;
+use crate::view::{Page, data_block, privacy};
 
 /// The most pairs of games on a page, which keeps it to a few megabytes.
 const MAX_PAIRS: usize = 2000;
 
-pub fn write(page: &Path, document: &Document) -> Result<()> {
+pub fn write(page: &Output, document: &Document) -> Result<()> {
     let room = MAX_PAIRS / document.comparisons.len();
     let (mut comparisons, mut blocks) = (Vec::new(), Vec::new());
     for comparison in &document.comparisons {
@@ -27,12 +28,12 @@ pub fn write(page: &Path, document: &Document) -> Result<()> {
             blocks.push(data_block(&block, &games)?);
             seeds.push(listing(&pair, &block));
         }
-        comparisons.push(overview(comparison, seeds));
+        comparisons.push(overview(comparison, document.runs, seeds));
     }
     let runs = Value::from_iter(document.runs.iter().map(run));
     let data = json!({ "runs": runs, "comparisons": comparisons });
     blocks.push(data_block("data", &data)?);
-    Page::COMPARE.write(page, &blocks)
+    Ok(page.write(Page::COMPARE.render(&blocks))?)
 }
 
 /// The worst and the best pairs, `room` in all, from the worst.
@@ -50,14 +51,17 @@ fn rank(pair: &Pair) -> impl PartialOrd + use<> {
 }
 
 fn run(run: &Run) -> Value {
-    // A page is passed around, and the folders of its maker are no business of its readers.
-    let source = Path::new(&run.source).file_name();
+    let (title, bot) = (privacy::run(&run.title), privacy::player(&run.bot));
+    let opponent = Opponent::of(&privacy::player(&run.opponent));
     json!({
         "label": run.label,
-        "source": source.map_or(run.source.as_str().into(), |name| name.to_string_lossy()),
-        "name": run.bot.name,
-        "terms": run.bot.terms(),
-        "opponent": Opponent::of(&run.opponent).to_string().replace('`', ""),
+        "name": title.name,
+        "began": title.began,
+        "comment": title.comment,
+        "source": privacy::file_name(run.source.as_ref()),
+        "bot": bot.name,
+        "terms": bot.limits(),
+        "opponent": opponent.to_string().replace('`', ""),
         "games": run.games,
         "forfeits": run.forfeits,
         "mostMs": run.most_ms,
@@ -66,7 +70,9 @@ fn run(run: &Run) -> Value {
     })
 }
 
-fn overview(comparison: &Comparison, seeds: Vec<Value>) -> Value {
+fn overview(comparison: &Comparison, runs: &[Run], seeds: Vec<Value>) -> Value {
+    let run = runs.iter().find(|run| run.label == comparison.run);
+    let run = run.expect("a comparison is of one of the runs");
     let rows = comparison
         .rows()
         .map(|(label, figures)| json!({ "label": label, "figures": figures }));
@@ -74,7 +80,8 @@ fn overview(comparison: &Comparison, seeds: Vec<Value>) -> Value {
         "baseline": comparison.baseline,
         "run": comparison.run,
         "sentence": comparison.sentence(),
-        "warnings": comparison.warnings,
+        "warnings": warnings(&runs[0], run, comparison.pairs.len(), privacy::player),
+        "note": repeated_seeds(comparison.overall.repeats),
         "rows": Value::from_iter(rows),
         "seeds": seeds,
     })
@@ -92,17 +99,24 @@ fn listing(pair: &Pair, block: &str) -> Value {
         "difference": change.difference,
         "parting": change.parting_move,
         "forfeit": change.forfeit,
+        "forfeits": pair.forfeits(),
         "block": block,
     })
 }
 
 fn replay(size: Size, outcome: &Outcome) -> Value {
-    let forfeit = outcome.forfeit.as_ref().map(|forfeit| {
-        json!({ "side": forfeit.colour.index(), "cause": forfeit.cause, "detail": forfeit.detail })
+    let forfeit = outcome.game.forfeit.as_deref().map(|(forfeit, stderr)| {
+        json!({
+            "side": forfeit.colour.index(),
+            "cause": forfeit.cause,
+            "detail": privacy::text(&forfeit.detail),
+            "stderr": privacy::text(stderr),
+        })
     });
+    let moves = outcome.game.moves.iter();
     json!({
-        "moves": Value::from_iter(outcome.moves.iter().map(|&cell| cell_number(size, cell))),
+        "moves": Value::from_iter(moves.map(|&cell| cell_number(size, cell))),
         "forfeit": forfeit,
-        "games": outcome.games,
+        "games": outcome.result.games,
     })
 }

@@ -1,148 +1,111 @@
-//! Sorts records into runs, and keeps what a comparison needs of each game.
+//! Finds the runs that the arguments stand for, and keeps what a comparison needs of each.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::rc::Rc;
+use std::slice;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
-use crate::board::{Cell, Colour, Size};
-use crate::commands::run::{Opponent, exact_score};
-use crate::console::{counted, note};
-use crate::record::{Forfeit, Micros, Mode, Player, Record, read_records};
+use crate::board::Cell;
+use crate::console::note;
+use crate::record::{self, Forfeit, Found, Player};
+use crate::stats::{Event, SeedResult, Tally};
 
 /// One for each letter.
 pub const MAX_RUNS: u8 = 26;
 
-/// What two games must share to be paired.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Case {
-    pub seed: u64,
-    pub size: Size,
-    pub starter: Starter,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Starter {
-    Bot,
-    Opponent,
-}
-
-impl fmt::Display for Starter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 /// How a run did on a case.
+#[derive(Clone)]
 pub struct Outcome {
-    total_score: f64,
-    pub games: u32,
-    /// Of the first game, if the seed was repeated.
+    pub result: SeedResult,
+    /// The worst, if the seed was repeated.
+    pub game: Rc<Replay>,
+}
+
+pub struct Replay {
     pub moves: Box<[Cell]>,
-    pub forfeit: Option<Box<Forfeit>>,
+    /// With the standard error of the side that forfeited.
+    pub forfeit: Option<Box<(Forfeit, String)>>,
 }
 
-impl Outcome {
-    pub fn score(&self) -> f64 {
-        self.total_score / f64::from(self.games)
-    }
-}
-
-/// The games in one source that one build of a bot played on the same terms.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Run {
     /// Given once it is known which runs are kept.
     pub label: char,
+    #[serde(flatten)]
+    pub title: record::Run,
     pub source: String,
     pub bot: Player,
     pub opponent: Player,
     pub plain: bool,
     pub games: usize,
     pub forfeits: usize,
-    /// The most that the bot used in one game. Older records have only the first.
+    /// The most that the bot used in one game. The oldest records have only the first.
     pub most_ms: f64,
     pub most_cpu_ms: Option<f64>,
     pub most_mb: Option<f64>,
+    /// In the order of their cases.
     #[serde(skip)]
-    pub outcomes: BTreeMap<Case, Outcome>,
-    /// Where its last game stands among all that were read.
-    #[serde(skip)]
-    last_game: usize,
+    pub outcomes: Vec<Outcome>,
 }
 
 impl Run {
-    fn new(source: &Path, record: &Record) -> Self {
-        Self {
-            label: '?',
-            source: source.display().to_string(),
-            bot: record.players[0].clone(),
-            opponent: record.players[1].clone(),
-            plain: record.settings.plain,
-            games: 0,
-            forfeits: 0,
-            most_ms: 0.0,
-            most_cpu_ms: None,
-            most_mb: None,
-            outcomes: BTreeMap::new(),
-            last_game: 0,
-        }
-    }
-
-    fn holds(&self, record: &Record) -> bool {
-        let (bot, opponent) = (&record.players[0], &record.players[1]);
-        // A server has the tester's hash, and is the same opponent in a newer tester.
-        let has_opponent =
-            || *opponent == self.opponent || Opponent::of(opponent) == Opponent::of(&self.opponent);
-        *bot == self.bot && record.settings.plain == self.plain && has_opponent()
-    }
-
-    fn add(&mut self, record: &Record) {
-        let bot = record.subject();
-        let side = record.side(bot);
-        let most = |so_far: Option<f64>, now| so_far.into_iter().chain(now).reduce(f64::max);
-        self.games += 1;
-        self.forfeits += usize::from(record.has_forfeited(bot));
-        self.most_ms = self.most_ms.max(side.used_us.as_ms());
-        self.most_cpu_ms = most(self.most_cpu_ms, side.cpu_us.map(Micros::as_ms));
-        self.most_mb = most(self.most_mb, side.peak_kb.map(|kb| kb as f64 / 1024.0));
-
-        let case = Case {
-            seed: record.seed,
-            size: record.size,
-            starter: match bot {
-                Colour::Black => Starter::Bot,
-                Colour::White => Starter::Opponent,
-            },
+    fn new(mut event: Event, replays: &mut HashMap<usize, Replay>) -> Option<Self> {
+        let outcome = |result: SeedResult| {
+            let game = Rc::new(replays.remove(&result.worst_game)?);
+            Some(Outcome { result, game })
         };
-        let outcome = self.outcomes.entry(case).or_insert_with(|| Outcome {
-            total_score: 0.0,
-            games: 0,
-            moves: record.stones().collect(),
-            forfeit: record.forfeit.clone().map(Box::new),
-        });
-        outcome.total_score += exact_score(record);
-        outcome.games += 1;
+        let (outcomes, figures) = (event.seed_results(), event.overall());
+        Some(Self {
+            label: '?',
+            title: event.run?,
+            source: event.place.display().to_string(),
+            bot: event.players[0].clone(),
+            opponent: event.players[1].clone(),
+            plain: event.settings.plain,
+            games: figures.games,
+            forfeits: figures.forfeits[0].values().sum(),
+            most_ms: figures.most_ms[0],
+            most_cpu_ms: figures.most_cpu_ms[0],
+            most_mb: figures.most_mb[0],
+            outcomes: outcomes.into_iter().filter_map(outcome).collect(),
+        })
     }
 }
 
-/// The runs of each source in turn, in the order of their first records. With `last`, only so many
-/// of those that were played last.
-pub fn read(sources: &[PathBuf], last: Option<u8>) -> Result<Vec<Run>> {
-    let mut runs = Vec::new();
-    for source in sources {
-        read_source(source, &mut runs)?;
+/// The runs of each argument in turn. With `last`, so many of those that began last, oldest first.
+///
+/// An argument that is no file or folder of records is the name of a run in `folder`.
+pub fn find(arguments: &[PathBuf], folder: &Path, last: Option<u8>) -> Result<Vec<Run>> {
+    let (mut runs, mut named) = (Vec::new(), None);
+    for argument in arguments {
+        let at_path = Reading::of(argument);
+        if folder.exists() && !at_path.as_ref().is_ok_and(|read| !read.runs.is_empty()) {
+            if named.is_none() {
+                named = Some(Reading::of(folder)?.with_warnings());
+            }
+            if let Some(run) = newest_named(named.as_deref().unwrap_or_default(), argument) {
+                runs.push(run.clone());
+                continue;
+            }
+            ensure!(
+                argument.exists(),
+                "{} is neither a file nor the name of a run in {}; `list` shows the names",
+                argument.display(),
+                folder.display()
+            );
+        }
+        runs.extend(at_path?.some_runs(argument)?);
     }
-    let mut ends = Vec::from_iter(runs.iter().map(|run| run.last_game));
-    ends.sort_unstable();
-    if let Some(dropped) = last.and_then(|last| runs.len().checked_sub(last.into())) {
-        runs.retain(|run| run.last_game >= ends[dropped]);
+    if let Some(last) = last {
+        runs.sort_by_key(|run| run.title.began);
+        runs.drain(..runs.len().saturating_sub(last.into()));
     }
     ensure!(
         runs.len() <= MAX_RUNS.into(),
-        "these records hold {} runs, which is more than {MAX_RUNS}; `--last 2` takes the newest two",
+        "these records hold {} runs, which is more than {MAX_RUNS}; `list` shows them all, and `--last 2` takes the newest two",
         runs.len()
     );
     for (run, label) in runs.iter_mut().zip('A'..) {
@@ -151,66 +114,66 @@ pub fn read(sources: &[PathBuf], last: Option<u8>) -> Result<Vec<Run>> {
     Ok(runs)
 }
 
-fn read_source(source: &Path, runs: &mut Vec<Run>) -> Result<()> {
-    let earlier = runs.len();
-    let mut games: usize = runs.iter().map(|run| run.games).sum();
-    let (mut first_damage, mut damaged, mut foreign) = (None, 0, 0);
-    for file in files(source).with_context(|| format!("cannot read {}", source.display()))? {
-        read_records(&file, |line| match line {
-            Err(damage) => {
-                damaged += 1;
-                first_damage.get_or_insert(damage);
-            }
-            Ok(record) if record.settings.mode != Mode::Contest => foreign += 1,
-            Ok(record) => {
-                // A game is nearly always of the newest run.
-                let known = (earlier..runs.len()).rfind(|&index| runs[index].holds(&record));
-                let index = known.unwrap_or_else(|| {
-                    runs.push(Run::new(source, &record));
-                    runs.len() - 1
-                });
-                games += 1;
-                runs[index].add(&record);
-                runs[index].last_game = games;
-            }
-        })?;
-    }
-    let source = source.display();
-    if let Some(first) = first_damage {
+fn newest_named<'a>(runs: &'a [Run], name: &Path) -> Option<&'a Run> {
+    let mut namesakes = runs
+        .iter()
+        .filter(|run| name.as_os_str() == &*run.title.name);
+    let newest = namesakes.next_back()?;
+    if let older @ 1.. = namesakes.count() {
+        let (count, title) = (older + 1, &newest.title);
         note(format_args!(
-            "warning: {} skipped; the first is {first}",
-            counted(damaged, "line")
+            "note: {count} runs have this name, and the newest is taken: {title}"
         ));
     }
-    ensure!(
-        runs.len() > earlier,
-        "{source} holds no game of `run`{}",
-        if foreign > 0 {
+    Some(newest)
+}
+
+/// What one file or folder holds.
+struct Reading {
+    runs: Vec<Run>,
+    has_matches: bool,
+    sources: record::Sources,
+}
+
+impl Reading {
+    fn of(path: &Path) -> Result<Self> {
+        let mut replays = HashMap::new();
+        let keep = |Found { number, record, .. }| {
+            if record.settings.mode == record::Mode::Contest {
+                let moves = record.stones().collect();
+                let with_log = |forfeit: &Forfeit| {
+                    Box::new((forfeit.clone(), record.side(forfeit.colour).stderr.clone()))
+                };
+                let forfeit = record.forfeit.as_ref().map(with_log);
+                replays.insert(number, Replay { moves, forfeit });
+            }
+            true
+        };
+        let Tally { events, sources } = Tally::read(slice::from_ref(&path.into()), keep)?;
+        let (runs, others): (Vec<_>, _) = events.into_iter().partition(|it| it.run.is_some());
+        Ok(Self {
+            has_matches: !others.is_empty(),
+            runs: (runs.into_iter())
+                .filter_map(|event| Run::new(event, &mut replays))
+                .collect(),
+            sources,
+        })
+    }
+
+    fn with_warnings(self) -> Vec<Run> {
+        self.sources.warn_of_damage();
+        self.runs
+    }
+
+    fn some_runs(self, path: &Path) -> Result<Vec<Run>> {
+        let hint = if self.has_matches {
             "; matches are for `report`"
         } else {
             ""
+        };
+        match self.with_warnings() {
+            runs if runs.is_empty() => bail!("{} holds no game of `run`{hint}", path.display()),
+            runs => Ok(runs),
         }
-    );
-    if foreign > 0 {
-        note(format_args!(
-            "warning: left out {} of {source} that `run` did not play",
-            counted(foreign, "game")
-        ));
     }
-    Ok(())
-}
-
-/// A file, or the record files in a folder, by name.
-fn files(source: &Path) -> Result<Vec<PathBuf>> {
-    if !source.is_dir() {
-        return Ok(vec![source.into()]);
-    }
-    let paths = fs::read_dir(source)?.map(|entry| Ok(entry?.path()));
-    let mut files = paths.collect::<Result<Vec<_>>>()?;
-    files.retain(|path| {
-        path.extension()
-            .is_some_and(|extension| extension == "jsonl")
-    });
-    files.sort();
-    Ok(files)
 }

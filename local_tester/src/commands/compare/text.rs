@@ -4,7 +4,7 @@ use super::Document;
 use super::comparison::{Change, Comparison, Figures};
 use super::runs::Run;
 use crate::commands::run::Opponent;
-use crate::tables::{table, with_error};
+use crate::tables::{repeated_seeds, table, whole, with_error};
 
 const SEEDS_LISTED: usize = 20;
 
@@ -20,23 +20,23 @@ fn names(runs: &[Run]) -> String {
         format!(
             "{}: {}: {} ({}) against {opponent}",
             run.label,
-            run.source,
+            run.title,
             bot.label(),
-            bot.terms()
+            bot.limits()
         )
     };
     Vec::from_iter(runs.iter().map(line)).join("\n")
 }
 
 fn usage(runs: &[Run]) -> String {
-    let whole = |figure: Option<f64>| figure.map_or(String::new(), |figure| format!("{figure:.0}"));
+    let known = |figure: Option<f64>| figure.map(whole).unwrap_or_default();
     let row = |run: &Run| {
         let mut row = vec![
             run.label.into(),
             run.games.to_string(),
             run.forfeits.to_string(),
         ];
-        row.extend([Some(run.most_ms), run.most_cpu_ms, run.most_mb].map(whole));
+        row.extend([Some(run.most_ms), run.most_cpu_ms, run.most_mb].map(known));
         row
     };
     let header = [
@@ -61,11 +61,13 @@ fn comparison(comparison: &Comparison) -> String {
         "difference (95%)",
         "won-tied-lost",
     ];
+    let mut figures = vec![
+        format!("{after}'s score less {before}'s"),
+        table(header, rows.collect()),
+    ];
+    figures.extend(repeated_seeds(comparison.overall.repeats));
     let mut parts = vec![
-        format!(
-            "{after}'s score less {before}'s\n{}",
-            table(header, rows.collect())
-        ),
+        figures.join("\n"),
         format!(
             "{}\nSeeds won: {}\nSeeds lost: {}",
             comparison.sentence(),

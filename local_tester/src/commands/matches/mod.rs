@@ -15,7 +15,7 @@ use crate::board::Size;
 use crate::console::{counted, note};
 use crate::journal::{Journal, JournalArgs};
 use crate::player::PlayerSpec;
-use crate::record::{MAX_PLAYERS, Mode, Settings};
+use crate::record::{MAX_PLAYERS, Mode, RunTag, Settings};
 use crate::referee::{Audience, Fixture, Lineup};
 use crate::runner::{self, run_games};
 use crate::schedule::{MAX_SEEDS, MatchPlan, OpeningBook, Shard};
@@ -27,6 +27,7 @@ const DEFAULT_PAIRS: u64 = 10;
 const DEFAULT_SPRT_PAIRS: u64 = 2000;
 
 #[derive(Args)]
+#[command(args_override_self = true)]
 pub struct MatchArgs {
     /// Commands or builtin:NAME; three or more make a round robin
     #[arg(required = true, value_name = "PLAYER")]
@@ -44,7 +45,7 @@ pub struct MatchArgs {
     #[arg(long, value_delimiter = ',', value_parser = parse_limit)]
     ms: Vec<u64>,
     /// The most resident memory: one for all, or one for each player [default: no limit]
-    #[arg(long, alias = "memoryLimit", value_name = "MB", value_delimiter = ',', value_parser = parse_memory)]
+    #[arg(long, value_name = "MB", value_delimiter = ',', value_parser = parse_memory)]
     memory_limit: Vec<u64>,
     /// Fixes the openings and the players' seeds
     #[arg(long, default_value_t = 1)]
@@ -62,7 +63,7 @@ pub struct MatchArgs {
     #[arg(long)]
     plain: bool,
     /// Games at once [default: the number of cores]
-    #[arg(long, aliases = ["jobs", "concurrency"], value_parser = runner::parse_threads)]
+    #[arg(long, value_parser = runner::parse_threads)]
     threads: Option<usize>,
     /// Play share I of K, counting from 1
     #[arg(long, value_name = "I/K", conflicts_with = "sprt")]
@@ -77,7 +78,7 @@ pub fn run(args: MatchArgs) -> Result<ExitCode> {
     let book = args.book()?;
     let lineup = args.lineup(&book)?;
     let plan = args.plan(&book)?;
-    let (mut journal, played) = Journal::open(&args.journal, &lineup, "match")?;
+    let (mut journal, played) = Journal::open(&args.journal, &lineup, "match", RunTag::now())?;
     let fixtures = || plan.fixtures().filter(|fixture| !played.contains(fixture));
     let test = args.results.sprt;
     if test.is_some() {

@@ -111,7 +111,7 @@ pub fn usage(record: &Record) -> String {
     );
     figures.extend(
         bot.peak_kb
-            .map(|kb| format!("peak memory: {:.0} MB", kb as f64 / 1024.0)),
+            .map(|kb| format!("peak memory: {} MB", tables::whole(kb as f64 / 1024.0))),
     );
     figures.join(", ")
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
+use super::naming::Naming;
 use super::sizes::Sizes;
 use crate::commands::{parse_limit, parse_memory};
 use crate::journal::JournalArgs;
@@ -81,6 +82,11 @@ pub struct RunArgs {
     /// Play share I of K of the seeds, counting from 1
     #[arg(long, value_name = "I/K")]
     pub(super) shard: Option<Shard>,
+    /// Print one JSON document in place of the scores and the summary
+    #[arg(long, conflicts_with = "debug")]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) naming: Naming,
     #[command(flatten)]
     pub(super) journal: JournalArgs,
     /// Write no page for a single seed
@@ -106,31 +112,23 @@ pub struct Playback {
     size: Option<u32>,
 }
 
-/// What only concerns the window of TopCoder's tester.
+/// What only concerns the window of TopCoder's tester: accepted, with no effect.
 #[derive(Args)]
-#[command(
-    rename_all = "camelCase",
-    next_help_heading = "Accepted, with no effect"
-)]
+#[command(rename_all = "camelCase")]
 pub struct WindowArgs {
-    #[arg(
-        long,
-        visible_alias = "is",
-        value_name = "PERCENT",
-        allow_negative_numbers = true
-    )]
+    #[arg(long, alias = "is", hide = true, allow_negative_numbers = true)]
     info_scale: Option<i32>,
-    #[arg(long, visible_alias = "na")]
+    #[arg(long, alias = "na", hide = true)]
     no_antialiasing: bool,
-    #[arg(long, visible_alias = "nr")]
+    #[arg(long, alias = "nr", hide = true)]
     no_replay: bool,
-    #[arg(long, visible_alias = "pi")]
+    #[arg(long, alias = "pi", hide = true)]
     paint_info: bool,
-    #[arg(long, visible_alias = "sv", value_name = "DIR", num_args = 0..=1, default_missing_value = ".")]
+    #[arg(long, alias = "sv", hide = true, num_args = 0..=1, default_missing_value = ".")]
     pub(super) save_vis: Option<PathBuf>,
-    #[arg(long, visible_alias = "sc", value_name = "NUMBER")]
+    #[arg(long, alias = "sc", hide = true)]
     screen: Option<u32>,
-    #[arg(long, visible_alias = "wp", value_name = "X,Y")]
+    #[arg(long, alias = "wp", hide = true)]
     window_pos: Option<String>,
 }
 

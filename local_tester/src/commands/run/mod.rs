@@ -3,7 +3,9 @@
 mod bests;
 mod contest;
 mod flags;
+mod naming;
 mod opponent;
+mod results;
 mod resumed;
 pub mod saved_moves;
 mod score_files;
@@ -26,8 +28,8 @@ use crate::player::PlayerSpec;
 use crate::record::{Mode, Openings, Player, Settings};
 use crate::referee::{Fixture, Lineup};
 use crate::runner::{Ending, run_games};
-use crate::schedule::contest_fixture;
-use crate::{tables, view};
+use crate::schedule::{Shard, contest_fixture};
+use crate::view;
 use bests::Bests;
 use contest::Contest;
 pub use flags::RunArgs;
@@ -36,17 +38,17 @@ pub use opponent::{DEFAULT_OPPONENT, Opponent};
 use resumed::Resumed;
 pub use score_files::ScoreFiles;
 use scoreboard::Scoreboard;
-pub use scores::exact_score;
 pub use spelling::accept_topcoder_flags;
 
 pub fn run(args: &RunArgs) -> Result<ExitCode> {
     let seeds = seeds::parse(&args.seed)?;
-    let mut fixtures = fixtures(args, &seeds);
+    let all_shares = fixtures(args, &seeds);
+    let tag = args.naming.tag(args.shard, &all_shares);
+    let mut fixtures = share(all_shares, args.shard.unwrap_or(Shard::WHOLE));
     let mut resumed = Resumed::read(&args.journal)?;
     let (bot, opponent) = (bot(args, &fixtures)?, opponent(args, &resumed)?);
     let mut lineup = contest_lineup(&bot, opponent, args.limit_ms(), args.plain)?;
     lineup.players[0].memory_mb = args.memory_limit;
-    resumed.carry_hashes_over(&mut lineup.players);
 
     let mut scoreboard = Scoreboard::open(
         args.bests.as_deref(),
@@ -55,13 +57,13 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
         Opponent::of(&lineup.players[1]),
     )?;
     let contest = Contest::new(args, &lineup, seeds.len() > 1)?;
-    let (mut journal, _) = Journal::open(&args.journal, &lineup, "run")?;
+    let (mut journal, _) = Journal::open(&args.journal, &lineup, "run", tag)?;
     fixtures.retain(|fixture| {
         let earlier = resumed.take(fixture);
         earlier.inspect(|&score| scoreboard.add_score(fixture.round.seed, score));
         earlier.is_none()
     });
-    let is_shown = seeds.len() == 1 && !args.novis;
+    let is_shown = seeds.len() == 1 && !args.novis && !args.json;
     let ending = run_games(
         fixtures.into_iter(),
         args.threads,
@@ -69,7 +71,11 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
         |record, _| {
             journal.add(&record)?;
             let previous_best = scoreboard.add_game(&record)?;
-            say(contest.result(&record, previous_best))?;
+            if !args.json {
+                say(contest.result(&record, previous_best))?;
+            } else if let Some(forfeit) = record.describe_forfeit() {
+                note(format_args!("Seed {}: {forfeit}", record.seed));
+            }
             if is_shown && !args.debug {
                 note(contest::usage(&record));
             }
@@ -81,14 +87,10 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
     let ending = ending?;
     saved?;
 
-    if seeds.len() > 1 && !args.no_summary {
-        note(format_args!(
-            "\n{}\n\n{}\n",
-            tables::summary(&journal.event.summary()),
-            scoreboard
-                .summary
-                .text(&seeds::describe(&seeds), args.bests.is_some())
-        ));
+    if args.json {
+        results::print_json(&mut journal)?;
+    } else if seeds.len() > 1 && !args.no_summary {
+        results::print_summary(args, &mut journal, &scoreboard.summary);
     }
     if args.window.save_vis.is_some() {
         note("warning: -saveVis saves no picture; `view` makes a page of the records");
@@ -101,15 +103,15 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
     Ok(ending.status(ExitCode::SUCCESS))
 }
 
-/// The games of this machine's share of the seeds.
 fn fixtures(args: &RunArgs, seeds: &[u64]) -> Vec<Fixture> {
-    let share = (0..)
-        .zip(seeds)
-        .filter(|&(number, _)| args.shard.is_none_or(|shard| shard.has(number)));
     let size = |seed| args.sizes.as_ref().map(|sizes| sizes.of_seed(seed));
-    share
-        .map(|(_, &seed)| contest_fixture(seed, size(seed)))
-        .collect()
+    let fixture = |&seed| contest_fixture(seed, size(seed));
+    seeds.iter().map(fixture).collect()
+}
+
+fn share(fixtures: Vec<Fixture>, shard: Shard) -> Vec<Fixture> {
+    let own = (0..).zip(fixtures).filter(|&(number, _)| shard.has(number));
+    own.map(|(_, fixture)| fixture).collect()
 }
 
 fn bot(args: &RunArgs, fixtures: &[Fixture]) -> Result<String> {

@@ -36,7 +36,7 @@ impl Opponent {
     pub fn of(player: &Player) -> Self {
         Self {
             command: normalised(&player.command),
-            build: (!is_fixed(player)).then(|| player.hash.clone()),
+            build: (!player.is_fixed()).then(|| player.hash.clone()),
             files: player.files.clone(),
         }
     }
@@ -51,14 +51,6 @@ impl fmt::Display for Opponent {
             .chain(files)
             .try_for_each(|(name, hash)| write!(f, " ({name} {hash:.8})"))
     }
-}
-
-/// Whether it is a built-in whose moves a seed fixes, in every build of the tester.
-pub fn is_fixed(player: &Player) -> bool {
-    let first_word = player.command.split_whitespace().next().unwrap_or("");
-    first_word.strip_prefix("builtin:").is_some_and(|name| {
-        name.starts_with("server-") || ["shallow", "mirror", "random"].contains(&name)
-    })
 }
 
 /// One spelling for the commands that start the same player.

@@ -4,7 +4,6 @@ use std::collections::{HashMap, VecDeque};
 
 use anyhow::Result;
 
-use super::opponent::is_fixed;
 use super::scores::score;
 use crate::journal::JournalArgs;
 use crate::record::{Player, read_records};
@@ -35,15 +34,6 @@ impl Resumed {
 
     pub fn opponent(&self) -> Option<&Player> {
         self.players.get(1)
-    }
-
-    /// A built-in has the tester's hash, but a fixed one is the same player in a newer tester.
-    pub fn carry_hashes_over(&self, players: &mut [Player]) {
-        for (now, then) in players.iter_mut().zip(&self.players) {
-            if is_fixed(now) && now.command == then.command {
-                now.hash.clone_from(&then.hash);
-            }
-        }
     }
 
     /// The score of one game of a fixture, which then need not be played.

@@ -56,8 +56,8 @@ impl Scoreboard {
     /// Takes in a game that has just ended, and returns its seed's best score before it.
     pub fn add_game(&mut self, record: &Record) -> Result<Option<f64>> {
         let previous_best = self.bests.as_ref().and_then(|bests| bests.get(record.seed));
-        let (score, time) = (score(record), record.side(record.subject()).used_us);
-        self.summary.add(score, previous_best, time);
+        let score = score(record);
+        self.summary.add(score, previous_best);
         self.add_score(record.seed, score);
         if let Some(bests) = self.bests.as_mut().filter(|bests| bests.is_save_due()) {
             bests.save()?;

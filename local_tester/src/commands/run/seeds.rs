@@ -63,17 +63,6 @@ fn number(text: &str) -> Result<u64> {
         .map_err(|_| anyhow!("{text:?} is not a seed; write 7, 1,100, 1+100, {{1,5,9}} or 7*5"))
 }
 
-/// "1 to 100", or a list that leaves out the middle of a long series.
-pub fn describe(seeds: &[u64]) -> String {
-    let list = |seeds: &[u64]| Vec::from_iter(seeds.iter().map(u64::to_string)).join(",");
-    let is_range = seeds.is_sorted_by(|one, next| one.checked_add(1) == Some(*next));
-    match seeds {
-        [first, .., last] if is_range => format!("{first} to {last}"),
-        [.., last] if seeds.len() > 15 => format!("{{{},...,{last}}}", list(&seeds[..11])),
-        _ => format!("{{{}}}", list(seeds)),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -109,12 +98,5 @@ mod tests {
         ] {
             assert_eq!(seeds(&[bad]), None, "{bad}");
         }
-    }
-
-    #[test]
-    fn a_series_is_described_in_one_short_line() {
-        assert_eq!(describe(&[3, 4, 5]), "3 to 5");
-        assert_eq!(describe(&[3, 3]), "{3,3}");
-        assert_eq!(describe(&[7; 99]), "{7,7,7,7,7,7,7,7,7,7,7,...,7}");
     }
 }

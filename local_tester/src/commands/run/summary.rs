@@ -1,16 +1,11 @@
-//! The lines with which TopCoder's tester ends a run.
+//! How a run's scores stand to the bests, in the lines of TopCoder's tester.
 
 use std::cmp::Ordering;
 
-use crate::record::Micros;
-
-/// Counts over the games that this run has played.
+/// Counts over the games that this command has played.
 #[derive(Default)]
 pub struct Summary {
     cases: u64,
-    failed: u64,
-    total_time: u64,
-    most_time: u64,
     improved: u64,
     tied: u64,
     new: u64,
@@ -20,11 +15,8 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn add(&mut self, score: Option<f64>, previous_best: Option<f64>, time: Micros) {
+    pub fn add(&mut self, score: Option<f64>, previous_best: Option<f64>) {
         self.cases += 1;
-        self.failed += u64::from(score.is_none());
-        self.total_time += time.0;
-        self.most_time = self.most_time.max(time.0);
         match (score, previous_best) {
             (_, None) => {
                 self.new += 1;
@@ -46,37 +38,23 @@ impl Summary {
         }
     }
 
-    pub fn text(&self, seeds: &str, has_bests: bool) -> String {
+    pub fn lines(&self) -> Vec<String> {
         let line = |label: &str, value: String| format!("{label:>17}: {value}");
-        let ms = |micros| format!("{:.0} ms", Micros(micros).as_ms());
         let percent = |parts: f64, cases| format!("{:.5}", 100.0 * parts / cases as f64);
-        let mut lines = vec![
-            line("Seeds", seeds.into()),
-            line("Executed Cases", self.cases.to_string()),
-            line("Failed Cases", self.failed.to_string()),
-            line("Avg. Run Time", ms(self.total_time / self.cases.max(1))),
-            line("Max. Run Time", ms(self.most_time)),
+        let counts = [
+            ("Improved Bests", self.improved),
+            ("Tied Cases", self.tied),
+            ("New Cases", self.new),
         ];
-        if has_bests && self.cases > 0 {
-            lines.push(String::new());
-            let counts = [
-                ("Improved Bests", self.improved),
-                ("Tied Cases", self.tied),
-                ("New Cases", self.new),
-            ];
-            let counts = counts.into_iter().filter(|&(_, count)| count > 0);
-            lines.extend(counts.map(|(label, count)| line(label, count.to_string())));
-            if let known @ 1.. = self.cases - self.new {
-                lines.push(line(
-                    "Prev. Bests Score",
-                    percent(self.previous_parts, known),
-                ));
-            }
-            lines.push(line(
-                "Current Score",
-                percent(self.current_parts, self.cases),
-            ));
+        let counts = counts.into_iter().filter(|&(_, count)| count > 0);
+        let mut lines = Vec::from_iter(counts.map(|(label, count)| line(label, count.to_string())));
+        // With no earlier best, any bot would score 100.
+        if let known @ 1.. = self.cases - self.new {
+            lines.extend([
+                line("Prev. Bests Score", percent(self.previous_parts, known)),
+                line("Current Score", percent(self.current_parts, self.cases)),
+            ]);
         }
-        lines.join("\n")
+        lines
     }
 }

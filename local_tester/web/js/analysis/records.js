@@ -46,8 +46,8 @@ function linesOf(text) {
  */
 function readRecord(line) {
   const { version, size, opening, moves, players, black, white } = Object(JSON.parse(line));
-  if (typeof version === "number" && version !== 1) {
-    throw new Error(`it has format version ${version}, and this page reads version 1`);
+  if (typeof version === "number" && ![1, 2].includes(version)) {
+    throw new Error(`it has format version ${version}, and this page reads versions 1 and 2`);
   }
   if (!version || !SIZES.includes(size) || ![opening, moves].every(Array.isArray)) {
     throw new Error("it lacks a version, a size from 2 to 16, an opening or moves");
