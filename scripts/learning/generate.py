@@ -1,16 +1,26 @@
 """The stage that plays a round of games."""
 
 import os
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from . import bridge
+from .native import library
 from .run import Run, Shard
 
-# All sizes share the crate's threads, which inherit this low priority, so that games never keep a
-# GPU waiting for its batches.
-SIZE_THREADS = ThreadPoolExecutor(16, initializer=os.nice, initargs=(5,))
+
+def give_way() -> None:
+    """Lowers this thread's priority, so that games never keep a GPU waiting for its batches.
+
+    Only Linux has one for each thread. Elsewhere each call would lower the whole process once more.
+    """
+    if sys.platform == "linux":
+        os.nice(5)
+
+
+# All sizes share the crate's threads, which inherit the priority of these.
+SIZE_THREADS = ThreadPoolExecutor(16, initializer=give_way)
 
 
 class Played(NamedTuple):
@@ -22,15 +32,12 @@ class Played(NamedTuple):
 
 def generate(run: Run, weights: bytes, number: int, shard: Shard) -> Played:
     """Plays what is missing of round `number`."""
-    recipe, start = run.recipe.for_round(number), time.monotonic()
+    leg, start = run.recipe.leg(number).for_games(number), time.monotonic()
 
     def play(side: int) -> list[float]:
-        oldest = run.whole_round(recipe.oldest_round(number), side)[:1] if recipe.reanalysis else []
-        earlier = oldest[0].read_bytes() if oldest else b""
-        numbers = shard.of(recipe.games[side])
-        games = bridge.play(recipe, side, numbers, recipe.seed_for("games", number, side), weights, earlier)
+        games = library.play(side, shard.of(leg.games[side]), leg.seed_for("games", number, side), leg, weights)
         run.save_games(number, side, shard, games)
-        return bridge.margins(games)
+        return library.margins(games)
 
-    sides = [side for side in sorted(recipe.games, reverse=True) if run.lacks_games(number, side, shard)]
+    sides = [side for side in sorted(leg.games, reverse=True) if run.lacks_games(number, side, shard)]
     return Played(dict(zip(sides, SIZE_THREADS.map(play, sides), strict=True)), time.monotonic() - start)

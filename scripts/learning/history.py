@@ -9,8 +9,9 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from .files import write_whole
 from .losses import LOSSES
+from .margins import save_picture
+from .native import library
 from .shape import SHALLOW_STYLES
 
 Row = dict[str, float]
@@ -32,13 +33,6 @@ def mean(some: Iterable[Row], *columns: str) -> float:
     return statistics.fmean(known) if known else math.nan
 
 
-def is_teacher_ahead(history: Sequence[Row], emphasis: Sequence[float]) -> bool:
-    """Whether the teacher had the smaller loss in the last round, and so has something to teach."""
-    latest = [row for row in history if row["round"] == history[-1]["round"]]
-    leads = (mean(latest, f"validation_{name}") - mean(latest, f"teacher_{name}") for name in LOSSES)
-    return sum(weight * lead for weight, lead in zip(emphasis, leads, strict=True)) > 0
-
-
 def are_of_one_run(first: Sequence[Row], second: Sequence[Row]) -> bool:
     """Whether one goes on from the other."""
     return all(one["value"] == other["value"] for one, other in zip(first, second, strict=False))
@@ -55,7 +49,7 @@ def write(history: Sequence[Row], folder: Path) -> None:
     if not history:
         return
     write_table(history, folder / "history.csv")
-    plot(history).savefig(folder / "loss.png", dpi=80)
+    save_picture(plot(history), folder / "loss.png")
 
 
 def write_table(history: Sequence[Row], path: Path) -> None:
@@ -63,7 +57,7 @@ def write_table(history: Sequence[Row], path: Path) -> None:
     table = csv.DictWriter(text, {column: None for row in history for column in row}, "nan", lineterminator="\n")
     table.writeheader()
     table.writerows({column: round(figure, 4) for column, figure in row.items()} for row in history)
-    write_whole(path, text.getvalue().encode())
+    library.write_whole(path, text.getvalue().encode())
 
 
 def plot(history: Sequence[Row]) -> Figure:

@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .native import constant
+from .native import library
 
 # After the clusters' slots comes one for all the empty cells, which share the overview.
-ALL_SLOTS = constant("ALL_SLOTS")
-EMPTY_SLOT = constant("CLUSTER_SLOTS")
+ALL_SLOTS = library.ALL_SLOTS
+EMPTY_SLOT = library.CLUSTER_SLOTS
 
 
 class Layout:

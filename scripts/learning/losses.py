@@ -30,12 +30,6 @@ class Targets(NamedTuple):
         policy, fates = rows[:, 1:].chunk(2, 1)
         return cls(rows[:, 0], weighted(policy), fates)
 
-    def advised(self, advice: Outputs, inputs: Inputs, share: Tensor) -> "Targets":
-        """With this `share` from a teacher, which has less noise, and a policy for the quick moves too."""
-        policy = weighted(advice.logits.softmax(1) * ~inputs.is_servers_turn().unsqueeze(1))
-        pairs = zip(self, (advice.value, policy, advice.fates), strict=True)
-        return Targets(*(own.lerp(taught, share) for own, taught in pairs))
-
 
 def losses(outputs: Outputs, inputs: Inputs, targets: Targets) -> Tensor:
     """The mean of each of `LOSSES` over a batch."""

@@ -1,14 +1,19 @@
 """Matches whose margins go into the tables of docs/strength.md."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import project
-from .files import UserError
+from .errors import UserError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # What an opponent with a clock gets. The servers ignore it.
 OPPONENT_MS = 1000
@@ -50,9 +55,18 @@ def picture(text: str) -> Path:
     path = Path(text)
     if not os.access(path.parent, os.W_OK):
         raise argparse.ArgumentTypeError(f"cannot write in {path.parent}")
-    if path.suffix and path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
-        raise argparse.ArgumentTypeError(f"{path.suffix} is no kind of picture: try .png")
+    if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
+        raise argparse.ArgumentTypeError(f"{path.name} is no kind of picture: try .png")
     return path
+
+
+def save_picture(figure: "Figure", path: Path) -> None:
+    # Only those who draw wait for the library to be built.
+    from .native import library
+
+    drawn = io.BytesIO()
+    figure.savefig(drawn, format=path.suffix[1:].lower(), dpi=80)
+    library.write_whole(path, drawn.getvalue())
 
 
 def measure(first: str, second: str, *options: str) -> Margin:

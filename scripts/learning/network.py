@@ -7,15 +7,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from .layouts import ALL_SLOTS, EMPTY_SLOT, Layout
-from .native import constant
+from .native import library
 from .parameters import FORMAT_1_CONTEXT, Parameters
-from .shape import MASKS, SERVER_STYLES, SHALLOW_STYLES, TAPS, Shape, taps
+from .shape import CHANNELS, MASKS, SHALLOW_STYLES, TAPS, Shape, taps
 
-FEATURE_ONE = constant("FEATURE_ONE")
-POOLING = 0.5 ** constant("POOLING_BITS")
-READOUT = 0.5 ** constant("READOUT_BITS")
+FEATURE_ONE = library.FEATURE_ONE
+POOLING = 0.5**library.POOLING_BITS
+READOUT = 0.5**library.READOUT_BITS
 # An 8-bit convolution reads this many steps for an activation of 1, and no more than the most.
-NARROW_ONE, NARROW_MOST = 1 << constant("ACTIVATION_BITS") - constant("NARROWING_BITS"), torch.iinfo(torch.int8).max
+NARROW_ONE, NARROW_MOST = 1 << library.ACTIVATION_BITS - library.NARROWING_BITS, torch.iinfo(torch.int8).max
 SWITCHED_OFF = -1e4
 
 
@@ -32,9 +32,6 @@ class Inputs(NamedTuple):
 
     def is_self_play(self) -> Tensor:
         return self.context[:, FORMAT_1_CONTEXT - 2 * SHALLOW_STYLES :].amax(1) == 0
-
-    def is_servers_turn(self) -> Tensor:
-        return self.context[:, FORMAT_1_CONTEXT : FORMAT_1_CONTEXT + SERVER_STYLES].amax(1) > 0
 
 
 class Outputs(NamedTuple):
@@ -89,7 +86,7 @@ class Network:
         # Each side's stones in each slot.
         stones = inputs.stones.unsqueeze(1) * torch.eye(2, device=device).tile(ALL_SLOTS // 2)
         context = inputs.context.to(self.dtype) / FEATURE_ONE
-        zero = self.stem.new_zeros(()).expand(batch, ALL_SLOTS, self.shape.channels)
+        zero = self.stem.new_zeros(()).expand(batch, ALL_SLOTS, CHANNELS)
         everyone = torch.full((1,), EMPTY_SLOT, device=device)
 
         def whole(clusters: Tensor, pooled: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .shape import CONTEXT_FEATURES, SERVER_STYLES, TAPS, Shape, taps
+from .shape import CHANNELS, CONTEXT_FEATURES, SERVER_STYLES, TAPS, Shape, taps
 
 Parameters = Mapping[str, Tensor]
 
@@ -17,7 +17,7 @@ FORMAT_1_CONTEXT = CONTEXT_FEATURES - 2 * SERVER_STYLES
 def tap_filter(shape: Shape) -> Tensor:
     """What to multiply the stack of convolutions by, to leave only the taps of their masks."""
     kept = torch.tensor([[tap in taps(mask) for tap in range(TAPS)] for mask in shape.masks])
-    return kept.repeat_interleave(shape.channels, 1).unsqueeze(1).float()
+    return kept.repeat_interleave(CHANNELS, 1).unsqueeze(1).float()
 
 
 def initial(shape: Shape, seed: int) -> dict[str, Tensor]:

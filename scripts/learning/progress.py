@@ -3,34 +3,32 @@
 It has no momenta and no games, which the next rounds make good.
 """
 
-import dataclasses
 from pathlib import Path
-from typing import Any
 
 import torch
 
 from . import checkpoint as checkpoints
-from .checkpoint import Checkpoint
-from .optimiser import Optimiser
-from .recipe import Recipe
+from .checkpoint import Checkpoint, Stored
+from .shape import Shape
 
-VERSION = 1
+VERSION = 2
 
 
 def save(path: Path, checkpoint: Checkpoint) -> None:
-    def stored(learner: Optimiser) -> dict[str, Any]:
-        halves = {name: tensor.half().cpu() for name, tensor in learner.average.items()}
-        return {"shape": dataclasses.asdict(learner.shape), "average": halves}
-
-    path.parent.mkdir(parents=True, exist_ok=True)
-    place = {"version": VERSION, "rounds": checkpoint.rounds, "history": checkpoint.history}
-    teacher = checkpoint.teacher and stored(checkpoint.teacher)
-    checkpoints.write_tensors(path, {**place, "student": stored(checkpoint.student), "teacher": teacher})
+    halves = {name: tensor.half().cpu() for name, tensor in checkpoint.optimiser.average.items()}
+    checkpoints.write_tensors(path, {"version": VERSION, **checkpoints.place_of(checkpoint), "halves": halves})
 
 
-def load(path: Path, recipe: Recipe, device: torch.device) -> Checkpoint | None:
-    """A run that has not begun has no file."""
+def load(path: Path, shape: Shape, device: torch.device) -> Checkpoint | None:
+    """A run has no file before it begins, or after it ends."""
     if not path.exists():
         return None
     with checkpoints.read_tensors(path, VERSION) as stored:
-        return checkpoints.restored(stored, recipe, device, path)
+        stored = upgraded(stored, path)
+        return checkpoints.restored({**stored, "average": stored["halves"]}, shape, device, path)
+
+
+def upgraded(stored: Stored, path: Path) -> Stored:
+    if stored["version"] == 1:
+        return {**checkpoints.without_teacher(stored, stored["student"], path), "halves": stored["student"]["average"]}
+    return stored

@@ -1,117 +1,79 @@
 """The settings of a training run, from a TOML file."""
 
-import dataclasses
-import functools
 import hashlib
+import sys
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, Self
 
-from .files import UserError
-from .native import constant
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .errors import UserError
+from .native import library
 from .shape import MASKS, MAX_BLOCKS, Shape
 
-VERSION = 2
-CANDIDATES = constant("CANDIDATES")
+VERSION = 3
 # An early round has this many times the games, which cost about as much as another round's.
 EARLY_GAMES = 3
-ONE_PLY: dict[str, Any] = {"deep_share": 1, "deep_candidates": 5, "deep_plies": 1}
+ONE_PLY = {"deep_share": 1.0, "deep_candidates": 5, "deep_plies": 1}
 # While the network changes quickly, the window is this part of the run so far, or these few rounds.
 WINDOW_PART, LEAST_WINDOW = 0.25, 4
 MOST_LEGS = 100
-OPTIONAL = {"straying": 0, "strangers": 0}
-# A checkpoint is made for one pair of networks, so no leg can change these.
-WHOLE_RUN = {"blocks", "bits", "second_taps", "teacher_share", "teacher_blocks", "teacher_channels"}
-# What a recipe of version 1 means by the settings that it lacks.
-VERSION_1 = {
-    "bits": 16,
-    "second_taps": 9,
-    "early_rounds": 0,
-    "server_share": 0,
-    "fixed_ties": 0,
-    **ONE_PLY,
-    "quick_candidates": 5,
-    "reanalysis": 0,
-    "teacher_share": 0,
-    "teacher_blocks": 1,
-    "teacher_channels": 32,
-}
+
+Table = dict[str, Any]
+Share = Annotated[float, Field(ge=0, le=1)]
+# The keys of a TOML table are text.
+Side = Annotated[int, Field(ge=4, le=16, strict=False)]
 
 
-def within(least: float, most: float) -> Any:
-    return dataclasses.field(metadata={"range": (least, most)})
+class Leg(BaseModel):
+    """The settings for some rounds. `scripts/recipes/default.toml` says what each means."""
 
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid", allow_inf_nan=False)
 
-def one_of(*values: int) -> Any:
-    return dataclasses.field(metadata={"range": (min(values), max(values)), "values": values})
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """`scripts/recipes/full.toml` says what each setting means."""
-
-    seed: int = within(0, 2**32 - 1)
-    blocks: int = within(1, MAX_BLOCKS)
-    bits: int = one_of(8, 16)
-    second_taps: int = one_of(*MASKS)
-    rounds: int = within(1, 100_000)
-    early_rounds: int = within(0, 100_000)
-    games: dict[int, int] = within(2, 100_000)
-    shallow_share: float = within(0, 1)
-    server_share: float = within(0, 1)
-    fixed_ties: float = within(0, 1)
-    straying: float = within(0, 0.5)
-    strangers: float = within(0, 1)
-    deep_share: float = within(0.01, 1)
-    deep_candidates: int = within(2, CANDIDATES)
-    deep_plies: int = within(1, 12)
-    quick_candidates: int = within(1, CANDIDATES)
-    reanalysis: float = within(0, 1)
-    exploration: float = within(0, 1)
-    td_lambda: float = within(0, 1)
-    exact_cells: int = within(0, 24)
-    window: int = within(1, 1000)
-    steps: int = within(1, 100_000)
-    batch: int = within(1, 65_536)
-    learning_rate: float = within(0, 1)
-    cooldown: float = within(0, 1)
-    weight_decay: float = within(0, 1)
-    averaging: float = within(0, 0.9999)
-    value_weight: float = within(0, 100)
-    fate_weight: float = within(0, 100)
-    teacher_share: float = within(0, 1)
-    teacher_blocks: int = within(1, MAX_BLOCKS)
-    teacher_channels: int = within(8, 256)
-    gate_pairs: int = within(1, 1_000_000)
-    gate_nodes: int = within(1, 1_000_000)
-    # This is no setting: version 1 always uses its whole window.
+    seed: int = Field(ge=0, lt=2**32)
+    blocks: int = Field(ge=1, le=MAX_BLOCKS)
+    bits: Literal[8, 16]
+    second_taps: Literal[1, 5, 9]
+    rounds: int = Field(ge=1, le=100_000)
+    early_rounds: int = Field(ge=0, le=100_000)
+    games: dict[Side, Annotated[int, Field(ge=2, le=100_000)]] = Field(min_length=1)
+    shallow_share: Share
+    server_share: Share
+    fixed_ties: Share
+    straying: float = Field(default=0, ge=0, le=0.5)
+    strangers: Share = 0
+    deep_share: float = Field(ge=0.01, le=1)
+    deep_candidates: int = Field(ge=2, le=library.CANDIDATES)
+    deep_plies: int = Field(ge=1, le=12)
+    quick_candidates: int = Field(ge=1, le=library.CANDIDATES)
+    exploration: Share
+    td_lambda: Share
+    exact_cells: int = Field(ge=0, le=24)
+    window: int = Field(ge=1, le=1000)
     window_grows: bool = True
-    # The settings once these `rounds` are done.
-    next_leg: "Recipe | None" = None
-
-    @property
-    def last_round(self) -> int:
-        return self.next_leg.last_round if self.next_leg else self.rounds
-
-    def leg(self, number: int) -> "Recipe":
-        """The leg that round `number` is in."""
-        return self.next_leg.leg(number) if self.next_leg and number > self.rounds else self
+    steps: int = Field(ge=1, le=100_000)
+    batch: int = Field(ge=1, le=65_536)
+    learning_rate: Share
+    cooldown: Share
+    weight_decay: Share
+    averaging: float = Field(ge=0, le=0.9999)
+    value_weight: float = Field(ge=0, le=100)
+    fate_weight: float = Field(ge=0, le=100)
+    gate_pairs: int = Field(ge=1, le=1_000_000)
+    gate_nodes: int = Field(ge=1, le=1_000_000)
 
     @property
     def shape(self) -> Shape:
         return Shape(self.blocks, self.bits, (MASKS[9], MASKS[self.second_taps]))
 
-    @property
-    def teacher(self) -> Shape | None:
-        return Shape(self.teacher_blocks, channels=self.teacher_channels) if self.teacher_share else None
-
-    def for_round(self, number: int) -> "Recipe":
+    def for_games(self, number: int) -> Self:
         """The settings of that round's games."""
         if number > self.early_rounds:
             return self
         games = {side: EARLY_GAMES * count for side, count in self.games.items()}
-        return dataclasses.replace(self, games=games, **ONE_PLY)
+        return self.model_copy(update={"games": games, **ONE_PLY})
 
     def oldest_round(self, number: int) -> int:
         """The first of the rounds that round `number` learns from."""
@@ -134,54 +96,65 @@ class Recipe:
         return self.learning_rate * warmed * min(1.0, (1 - progress) / max(self.cooldown, 1e-9))
 
 
+@dataclass(frozen=True)
+class Recipe:
+    legs: tuple[Leg, ...]
+
+    @property
+    def last(self) -> Leg:
+        return self.legs[-1]
+
+    def leg(self, number: int) -> Leg:
+        """The leg that round `number` is in."""
+        return next((leg for leg in self.legs if number <= leg.rounds), self.last)
+
+
+class File(BaseModel):
+    """A recipe as it is written. Its other keys are the settings of the first leg."""
+
+    model_config = ConfigDict(strict=True, extra="allow")
+
+    version: int = Field(ge=1, le=VERSION)
+    legs: list[Table] = Field(default=[], max_length=MOST_LEGS)
+
+
 def load(path: Path) -> Recipe:
-    data = path.read_bytes()
+    place = str(path)
     try:
-        encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-        return parse(tomllib.loads(data.decode(encoding)))
+        file = File.model_validate(tomllib.loads(library.read_text(path)))
+        settings: Table = {}
+        legs: list[Leg] = []
+        for number, changes in enumerate(upgraded(file, path)):
+            place = f"{path}, in `[[legs]]` number {number}" if number else place
+            settings |= changes
+            legs.append(Leg.model_validate(settings))
+            if number:
+                check_sequel(*legs[-2:])
+    except ValidationError as error:
+        faults = (f"`{'.'.join(map(str, fault['loc']))}`: {fault['msg']}" for fault in error.errors())
+        raise UserError(f"{place}: {'; '.join(faults)}") from None
     except ValueError as error:
-        raise UserError(f"{path}: {error}") from None
+        raise UserError(f"{place}: {error}") from None
+    return Recipe(tuple(legs))
 
 
-def parse(table: dict[str, Any]) -> Recipe:
-    version = table.pop("version", None)
-    if type(version) is not int or not 1 <= version <= VERSION:
-        raise ValueError(f"it needs `version = {VERSION}`, or 1")
-    changes = table.pop("legs", [])
-    if not (isinstance(changes, list) and all(isinstance(change, dict) for change in changes)):
-        raise ValueError("each further leg starts with a line `[[legs]]`")
-    if len(changes) > MOST_LEGS:
-        raise ValueError(f"it has more than {MOST_LEGS} `[[legs]]`")
-    table = OPTIONAL | (VERSION_1 if version == 1 else {}) | table
-    legs = [parse_leg(table, version)]
-    for number, change in enumerate(changes, 1):
-        table |= change
-        try:
-            legs.append(parse_leg(table, version))
-            if fixed := change.keys() & WHOLE_RUN:
-                raise ValueError(f"`{min(fixed)}` holds for the whole run, and belongs before the first `[[legs]]`")
-            if legs[-1].rounds <= legs[-2].rounds:
-                raise ValueError(f"`rounds` counts from the start of the run, so it must be above {legs[-2].rounds}")
-        except ValueError as error:
-            raise ValueError(f"in `[[legs]]` number {number}, {error}") from None
-    return functools.reduce(lambda later, leg: dataclasses.replace(leg, next_leg=later), reversed(legs))
+def check_sequel(before: Leg, after: Leg) -> None:
+    if after.shape != before.shape:
+        raise ValueError("`blocks`, `bits` and `second_taps` hold for the whole run")
+    if after.rounds <= before.rounds:
+        raise ValueError(f"`rounds` counts from the start of the run, so it must be above {before.rounds}")
 
 
-def parse_leg(settings: dict[str, Any], version: int) -> Recipe:
-    table = dict(settings)
-    fields = {field.name: field for field in dataclasses.fields(Recipe) if field.metadata}
-    if unknown := table.keys() - fields.keys():
-        raise ValueError(f"there is no setting `{min(unknown)}`")
-    if missing := fields.keys() - table.keys():
-        raise ValueError(f"`{min(missing)}` is missing")
-    games = table.pop("games")
-    if not (isinstance(games, dict) and games and games.keys() <= {str(side) for side in range(4, 17)}):
-        raise ValueError("`games` needs a count for one or more sizes from 4 to 16")
-    for name, value in [*table.items(), *(("games", count) for count in games.values())]:
-        least, most = fields[name].metadata["range"]
-        kinds, noun = ((int, float), "number") if fields[name].type is float else ((int,), "whole number")
-        if (values := fields[name].metadata.get("values")) and (type(value) is not int or value not in values):
-            raise ValueError(f"`{name}` takes one of {', '.join(map(str, values))}, not {value!r}")
-        if type(value) not in kinds or not least <= value <= most:
-            raise ValueError(f"`{name}` takes a {noun} from {least} to {most}, not {value!r}")
-    return Recipe(games={int(side): count for side, count in games.items()}, window_grows=version > 1, **table)
+def upgraded(file: File, path: Path) -> list[Table]:
+    """The first leg's settings and each further leg's changes, as the present version has them."""
+    tables = [file.model_extra or {}, *file.legs]
+    if file.version == 1:
+        games = {"early_rounds": 0, "server_share": 0, "fixed_ties": 0, "quick_candidates": 5, **ONE_PLY}
+        tables[0] = {"bits": 16, "second_taps": 9, "window_grows": False, **games, **tables[0]}
+    if file.version <= 2:
+        for setting, method in (("teacher_share", "a teacher"), ("reanalysis", "reanalysis")):
+            if any(table.get(setting) for table in tables):
+                print(f"{path} asks for {method}, and the run goes on without", file=sys.stderr)
+        retired = ("teacher_share", "teacher_blocks", "teacher_channels", "reanalysis")
+        tables = [{name: value for name, value in table.items() if name not in retired} for table in tables]
+    return tables

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from .files import UserError, write_whole
+from .errors import UserError
+from .native import library
 from .recipe import Recipe
 
 GAMES_NAME = re.compile(r"round(\d+)-size(\d+)-(\d+)of(\d+)\.games")
@@ -29,9 +30,11 @@ class Run:
         self.checkpoint = folder / "checkpoint.pt"
         self.candidate = folder / "candidate.weights"
 
-    def after(self, rounds: int) -> "Run":
-        """With the settings of the leg that it is in, once this many rounds are done."""
-        return Run(self.folder, self.recipe.leg(rounds + 1))
+    def check_unused(self) -> None:
+        """Refuses a folder with files that a new run would replace. Games are welcome, as shards are copied in."""
+        for pattern in ("round*.weights", "candidate.weights", "history.csv", "loss.png"):
+            for path in self.folder.glob(pattern):
+                raise UserError(f"{path} is in the way of a new run: name another folder")
 
     def games_file(self, number: int, side: int, shard: Shard) -> Path:
         return self.games / f"round{number}-size{side}-{shard.index}of{shard.count}.games"
@@ -52,12 +55,11 @@ class Run:
         """The files that round `number` learns from."""
         if not self.whole_round(number, side):
             raise UserError(f"{self.games} lacks games of round {number} on size {side}")
-        rounds = range(self.recipe.oldest_round(number), number + 1)
+        rounds = range(self.recipe.leg(number).oldest_round(number), number + 1)
         return [path for earlier in rounds for path in self.whole_round(earlier, side)]
 
     def save_games(self, number: int, side: int, shard: Shard, games: bytes) -> None:
-        self.games.mkdir(exist_ok=True)
-        write_whole(self.games_file(number, side, shard), games)
+        library.write_whole(self.games_file(number, side, shard), games)
 
     def discard_games(self, number: int) -> None:
         """Removes the games of this round and those before it, which have left the window."""
@@ -66,7 +68,7 @@ class Run:
                 path.unlink()
 
     def save_candidate(self, weights: bytes) -> None:
-        write_whole(self.candidate, weights)
+        library.write_whole(self.candidate, weights)
 
     def save_snapshot(self, number: int, weights: bytes) -> None:
-        write_whole(self.folder / f"round{number}.weights", weights)
+        library.write_whole(self.folder / f"round{number}.weights", weights)

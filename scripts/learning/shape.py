@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from .native import constant
+from .native import library
 
-CHANNELS = constant("CHANNELS")
-MAX_BLOCKS = constant("MAX_BLOCKS")
-TAPS = constant("TAPS")
-SHALLOW_STYLES = constant("SHALLOW_STYLES")
-SERVER_STYLES = constant("SERVER_STYLES")
-CELL_FEATURES = constant("CELL_FEATURES")
-CLUSTER_FEATURES = constant("CLUSTER_FEATURES")
-CONTEXT_FEATURES = constant("CONTEXT_FEATURES")
+CHANNELS = library.CHANNELS
+MAX_BLOCKS = library.MAX_BLOCKS
+TAPS = library.TAPS
+SHALLOW_STYLES = library.SHALLOW_STYLES
+SERVER_STYLES = library.SERVER_STYLES
+CELL_FEATURES = library.CELL_FEATURES
+CLUSTER_FEATURES = library.CLUSTER_FEATURES
+CONTEXT_FEATURES = library.CONTEXT_FEATURES
 
 # The cells that a convolution reads, by their number. Each has a bit, row by row.
 MASKS = {1: 0b000_010_000, 5: 0b010_111_010, 9: 0b111_111_111}
@@ -23,14 +23,13 @@ def taps(mask: int) -> list[int]:
 
 @dataclass(frozen=True)
 class Shape:
-    """The defaults are those of format 1. Only a teacher has another width than the engine's."""
+    """The defaults are those of format 1."""
 
     blocks: int
     # Of the activations that a convolution reads.
     bits: int = 16
     # Of each block's first convolution and its second.
     masks: tuple[int, int] = (MASKS[9], MASKS[9])
-    channels: int = CHANNELS
 
     def stacks(self) -> dict[str, tuple[int, ...]]:
         """The stacks of matrices, in the order of a weights file. Each ends in outputs, inputs.
@@ -38,7 +37,7 @@ class Shape:
         A stack of two has the mover's matrix and then the waiter's. There are no biases, as the
         features include constants. A convolution has zeros for the taps that its mask lacks.
         """
-        blocks, width = self.blocks, self.channels
+        blocks, width = self.blocks, CHANNELS
         return {
             "stem": (width, TAPS * CELL_FEATURES),
             "seed": (2, width, CLUSTER_FEATURES),
@@ -55,4 +54,4 @@ class Shape:
 
     def __str__(self) -> str:
         first, second = (len(taps(mask)) for mask in self.masks)
-        return f"{self.blocks} blocks of {self.channels} channels, {first} and {second} taps and {self.bits} bits"
+        return f"{self.blocks} blocks, {first} and {second} taps and {self.bits} bits"

@@ -2,7 +2,6 @@
 
 import functools
 import math
-import weakref
 from enum import IntEnum
 from typing import Any
 
@@ -46,7 +45,6 @@ class Program:
         sizes = [math.prod(stack) for stack in shape.stacks().values()]
         numbers = zip(shape.stacks().items(), torch.arange(1, 1 + sum(sizes)).split(sizes), strict=True)
         self.write({name: some.view(stack) for (name, stack), some in numbers})
-        self.code = [torch.tensor(part, dtype=torch.int32) for part in (self.kinds, self.steps)]
         self.sources = torch.stack(self.matrices).flatten()
 
     def write(self, parameters: Parameters) -> None:
@@ -125,22 +123,22 @@ class Pass(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, program: Program, weights: Tensor, inputs: Inputs) -> tuple[Tensor, Tensor]:
         count, area, _ = inputs.cells.shape
-        handle = library().pass_new(math.isqrt(area), *program.code, weights, inputs.rows, program.shape.bits == 8)
-        weakref.finalize(context, library().pass_free, handle)
-        context.handle, context.weights = handle, len(weights)
+        arrays = (weights.detach().numpy(), inputs.rows.numpy())
+        context.done = library.Pass(math.isqrt(area), program.kinds, program.steps, *arrays, program.shape.bits == 8)
+        context.weights = len(weights)
         values, cells = torch.zeros(count), torch.tensor([SWITCHED_OFF, 0]).repeat(count, area, 1)
-        library().pass_read(handle, values, cells)
+        context.done.read(values.numpy(), cells.numpy())
         return values, cells
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[None, Tensor, None]:
         of_weights = torch.empty(context.weights)
-        library().pass_differentiate(context.handle, *(part.contiguous() for part in gradients), of_weights)
+        context.done.differentiate(*(part.contiguous().numpy() for part in gradients), of_weights.numpy())
         return None, of_weights, None
 
 
 def predict(shape: Shape, parameters: Parameters, inputs: Inputs) -> Outputs:
-    """It needs 32-bit floats on the processor, and the engine's width."""
+    """It needs 32-bit floats on the processor."""
     program = program_for(shape)
     numbered = torch.cat([torch.zeros(1), *(parameters[name].flatten() for name in shape.stacks())])
     values, cells = apply(Pass, program, numbered.index_select(0, program.sources), inputs)

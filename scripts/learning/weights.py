@@ -1,4 +1,4 @@
-"""Quantisation, and the weights file that `docs/network.md` specifies."""
+"""Quantisation, and the weights file that `docs/formats.md` specifies."""
 
 import struct
 import zlib
@@ -11,8 +11,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from .files import UserError
-from .native import constant
+from .errors import UserError
+from .native import library
 from .parameters import FORMAT_1_CONTEXT, Parameters, of_format_1
 from .shape import CELL_FEATURES, CHANNELS, CLUSTER_FEATURES, CONTEXT_FEATURES, MAX_BLOCKS, TAPS, Shape, taps
 
@@ -24,7 +24,7 @@ DETAILS = struct.Struct("<6H")
 FEATURES = [CELL_FEATURES, CLUSTER_FEATURES, CONTEXT_FEATURES]
 CHECKSUM = struct.Struct("<I")
 # A weight is a signed byte times its row's step, which counts in these.
-GRAIN = 0.5 ** constant("WEIGHT_BITS")
+GRAIN = 0.5**library.WEIGHT_BITS
 LARGEST_BYTE, LARGEST_STEP = 127, 255
 # The most that the bytes of one sign add up to in a row of an 8-bit tap, so that its sum fits 16 bits.
 LARGEST_TOTAL = 258

@@ -50,21 +50,22 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// Weighs some moves of `position`, among them the one that is `required`.
+    /// Weighs some moves of `position`.
     pub fn weigh(
         thinker: &mut Thinker,
         position: &Position,
         effort: Effort,
-        required: Option<Cell>,
         random: &mut SplitMix,
     ) -> Self {
         let favourites = thinker.favourites(position);
         let mut cells = draw(favourites.clone(), effort, random);
         if effort.is_lesson && random.unit() < WILD_CANDIDATE {
             let any = (position.empty_cells()).nth(random.below(position.empty_count()));
-            replace_last(&mut cells, any);
+            if let Some(any) = any.filter(|any| !cells.contains(any)) {
+                cells.pop();
+                cells.push(any);
+            }
         }
-        replace_last(&mut cells, required);
         let candidate = |cell| {
             let found = favourites.iter().find(|favourite| favourite.0 == cell);
             Candidate {
@@ -117,12 +118,6 @@ fn draw(mut favourites: Vec<(Cell, f32)>, effort: Effort, random: &mut SplitMix)
         covered += logarithm.exp();
     }
     cells
-}
-
-fn replace_last(cells: &mut [Cell], cell: Option<Cell>) {
-    if let Some(cell) = cell.filter(|cell| !cells.contains(cell)) {
-        cells[cells.len() - 1] = cell;
-    }
 }
 
 fn temperature_of(candidates: &[Candidate], position: &Position) -> f32 {

@@ -12,9 +12,12 @@ use crate::row::{area, input_bytes, place, write_inputs};
 /// One game in this many is kept out of training.
 const VALIDATION_EVERY: u32 = 32;
 
+/// The games that a batch is drawn from.
 #[derive(Clone, Copy)]
 pub enum Split {
+    /// Those that the network learns from.
     Training,
+    /// Those that it never sees in training.
     Validation,
 }
 
@@ -24,12 +27,14 @@ struct Entry {
     fates: Vec<u8>,
 }
 
+/// The games of one size that a round learns from.
 pub struct Dataset {
     size: BoardSize,
     splits: [Vec<Entry>; 2],
 }
 
 impl Dataset {
+    /// Without games.
     pub fn new(size: BoardSize) -> Self {
         Self {
             size,

@@ -27,21 +27,14 @@ struct Verdict {
 struct Game<'a> {
     record: Record,
     position: Position,
-    rules: Rules,
+    rules: &'a Rules,
     random: SplitMix,
     rival: Option<Rival>,
-    /// An earlier game, whose moves are played again and judged anew.
-    script: Option<&'a Record>,
 }
 
-/// The game of `seed` with this `number`. It may go over one of the `earlier` self-played games.
-pub fn play(
-    (size, number, seed): (BoardSize, u32, u64),
-    rules: Rules,
-    options: &Options,
-    earlier: &[Record],
-) -> Record {
-    let mut game = Game::new((size, number, seed), rules, earlier);
+/// The game of `seed` with this `number`.
+pub fn play(identity: (BoardSize, u32, u64), rules: &Rules, options: &Options) -> Record {
+    let mut game = Game::new(identity, rules);
     let mut thinker = Thinker::new(options, game.rival.as_ref().map(|rival| &rival.known));
     let mut verdicts = Vec::with_capacity(game.position.empty_count());
     while game.position.empty_count() > 0 {
@@ -62,19 +55,13 @@ pub fn margin(position: &Position, colour: Colour) -> f32 {
 }
 
 impl<'a> Game<'a> {
-    fn new(
-        (size, number, seed): (BoardSize, u32, u64),
-        rules: Rules,
-        earlier: &'a [Record],
-    ) -> Self {
+    fn new((size, number, seed): (BoardSize, u32, u64), rules: &'a Rules) -> Self {
         let mut random = SplitMix::stream(seed, number.into());
         let rival = rules.draw_rival(&mut random);
         let mut styles = [Style::Strong; 2];
         if let Some(rival) = &rival {
             styles[random.below(2)] = rival.known.style();
         }
-        let is_repeat = rival.is_none() && random.unit() < rules.reanalysis && !earlier.is_empty();
-        let script = is_repeat.then(|| &earlier[random.below(earlier.len())]);
         let has_opening = rival.is_none() || random.unit() < SHALLOW_OPENINGS;
         let stones = random.below(LONGEST_OPENING.min(size.side()) + 1) * usize::from(has_opening);
         let mut game = Self {
@@ -88,18 +75,13 @@ impl<'a> Game<'a> {
             rules,
             random,
             rival,
-            script,
         };
-        for _ in 0..script.map_or(stones, Record::opening) {
+        for _ in 0..stones {
             let empty: Vec<_> = game.position.empty_cells().collect();
             let any = empty[game.random.below(empty.len())];
-            game.play(game.scripted().unwrap_or(any));
+            game.play(any);
         }
         game
-    }
-
-    fn scripted(&self) -> Option<Cell> {
-        (self.script).map(|script| script.moves[self.record.moves.len()])
     }
 
     fn play(&mut self, cell: Cell) {
@@ -108,15 +90,12 @@ impl<'a> Game<'a> {
     }
 
     fn own_move(&mut self, thinker: &mut Thinker) -> (Cell, Verdict) {
-        let (required, random) = (self.scripted(), &mut self.random);
+        let random = &mut self.random;
         let effort = self.rules.draw_effort(random);
-        let choice = Choice::weigh(thinker, &self.position, effort, required, random);
+        let choice = Choice::weigh(thinker, &self.position, effort, random);
         let explores = random.unit() < self.rules.exploration;
-        let free = choice.candidates[random.below(choice.candidates.len()) * usize::from(explores)];
-        let mut candidates = choice.candidates.iter().copied();
-        let played = candidates
-            .find(|at| Some(at.cell) == required)
-            .unwrap_or(free);
+        let played =
+            choice.candidates[random.below(choice.candidates.len()) * usize::from(explores)];
         let verdict = Verdict {
             position: self.position,
             policy: if effort.is_lesson {
@@ -156,7 +135,7 @@ impl<'a> Game<'a> {
         // The solver's values are not those of a game against a shallow player, whose plies have
         // no estimate and leave their λ to the bot's.
         let (exact_cells, lambda) = match self.rival {
-            None => (self.rules.exact_cells as usize, self.rules.td_lambda),
+            None => (self.rules.exact_cells, self.rules.td_lambda),
             Some(_) => (0, self.rules.td_lambda.powi(2)),
         };
         let mut value = margin(&self.position, self.position.to_move());

@@ -1,4 +1,4 @@
-//! Training games, and their files. `docs/training.md` specifies the format.
+//! Training games, and their files. `docs/formats.md` specifies the format.
 
 use anyhow::{Context, Result, ensure};
 use pseudotonga::training::{SERVER_STYLES, SHALLOW_STYLES, Style};

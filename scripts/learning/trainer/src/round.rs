@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use anyhow::{Result, anyhow};
-use pseudotonga::training::{Model, Style, options_with};
+use pseudotonga::training::{Model, options_with};
 use pseudotonga::{BoardSize, Colour};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -20,21 +20,14 @@ static PLAYERS: LazyLock<ThreadPool> = LazyLock::new(|| {
         .expect("threads can be started")
 });
 
-/// The file of the games of `seed` that have these numbers. `earlier` is a file of games that may
-/// be gone over again, or empty.
+/// The file of the games of `seed` that have these numbers.
 pub fn play(
     (size, numbers, seed): (BoardSize, &[u32], u64),
-    rules: Rules,
+    rules: &Rules,
     weights: &[u8],
-    earlier: &[u8],
 ) -> Result<Vec<u8>> {
     let options = options_with(weights).map_err(|error| anyhow!(error))?;
-    let mut earlier = match earlier {
-        [] => Vec::new(),
-        file => record::decode(file)?.1,
-    };
-    earlier.retain(|record| record.styles == [Style::Strong; 2]);
-    let play = |&number| game::play((size, number, seed), rules, &options, &earlier);
+    let play = |&number| game::play((size, number, seed), rules, &options);
     let games = numbers.par_iter().with_max_len(1).map(play);
     let records: Vec<_> = PLAYERS.install(|| games.collect());
     Ok(record::encode(size, &records))

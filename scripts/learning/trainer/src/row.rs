@@ -1,4 +1,4 @@
-//! One position as a row of a batch. `scripts/learning/bridge.py` takes the rows apart.
+//! One position as a row of a batch. `scripts/learning/batches.py` takes the rows apart.
 
 use std::cell::RefCell;
 

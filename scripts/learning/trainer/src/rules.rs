@@ -12,23 +12,21 @@ use crate::choice::Effort;
 const OTHER_SERVERS: [Server; 3] = [Server::Contacts, Server::Boundary, Server::Squares];
 const SERVER_DRAWS: usize = 10;
 
-/// `scripts/recipes/full.toml` explains each.
-#[derive(Clone, Copy)]
-#[repr(C)]
+/// The settings of a recipe that concern the games. `scripts/recipes/default.toml` explains each.
+#[cfg_attr(feature = "python", derive(pyo3::FromPyObject))]
 pub struct Rules {
-    pub shallow_share: f32,
-    pub server_share: f32,
-    pub fixed_ties: f32,
-    pub straying: f32,
-    pub strangers: f32,
-    pub deep_share: f32,
-    pub exploration: f32,
-    pub td_lambda: f32,
-    pub reanalysis: f32,
-    pub quick_candidates: u32,
-    pub deep_candidates: u32,
-    pub deep_plies: u32,
-    pub exact_cells: u32,
+    pub(crate) shallow_share: f32,
+    pub(crate) server_share: f32,
+    pub(crate) fixed_ties: f32,
+    pub(crate) straying: f32,
+    pub(crate) strangers: f32,
+    pub(crate) deep_share: f32,
+    pub(crate) exploration: f32,
+    pub(crate) td_lambda: f32,
+    pub(crate) quick_candidates: usize,
+    pub(crate) deep_candidates: usize,
+    pub(crate) deep_plies: u8,
+    pub(crate) exact_cells: usize,
 }
 
 /// The shallow side of a game.
@@ -51,7 +49,7 @@ impl Rival {
 
 impl Rules {
     /// A game's opponent, or none for self-play.
-    pub fn draw_rival(&self, random: &mut SplitMix) -> Option<Rival> {
+    pub(crate) fn draw_rival(&self, random: &mut SplitMix) -> Option<Rival> {
         (random.unit() < self.shallow_share).then(|| {
             let is_server = random.unit() < self.server_share;
             let replica = if is_server {
@@ -94,7 +92,7 @@ impl Rules {
     }
 
     /// Most moves are quick, and only the others teach the policy, as in KataGo (Wu, 2019).
-    pub fn draw_effort(&self, random: &mut SplitMix) -> Effort {
+    pub(crate) fn draw_effort(&self, random: &mut SplitMix) -> Effort {
         let is_lesson = random.unit() < self.deep_share;
         let (candidates, plies) = if is_lesson {
             (self.deep_candidates, self.deep_plies)
@@ -102,8 +100,8 @@ impl Rules {
             (self.quick_candidates, 1)
         };
         Effort {
-            candidates: candidates as usize,
-            plies: plies as u8,
+            candidates,
+            plies,
             is_lesson,
         }
     }

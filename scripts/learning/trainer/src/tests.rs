@@ -11,8 +11,7 @@ use crate::round;
 use crate::row::{area, input_bytes, most_points};
 use crate::rules::Rules;
 
-/// One block of random weights.
-const WEIGHTS: &[u8] = include_bytes!("../../../../tests/data/network-1.weights");
+const WEIGHTS: &[u8] = include_bytes!("../../../../src/eval/network.weights");
 const RULES: Rules = Rules {
     shallow_share: 0.5,
     server_share: 0.5,
@@ -22,7 +21,6 @@ const RULES: Rules = Rules {
     deep_share: 0.25,
     exploration: 0.1,
     td_lambda: 0.9,
-    reanalysis: 0.0,
     quick_candidates: 2,
     deep_candidates: 4,
     deep_plies: 2,
@@ -34,7 +32,7 @@ fn size(side: usize) -> BoardSize {
 }
 
 fn played(size: BoardSize, numbers: impl Iterator<Item = u32>, rules: Rules) -> Vec<u8> {
-    round::play((size, &numbers.collect::<Vec<_>>(), 7), rules, WEIGHTS, &[]).unwrap()
+    round::play((size, &numbers.collect::<Vec<_>>(), 7), &rules, WEIGHTS).unwrap()
 }
 
 fn records(file: &[u8]) -> Vec<Record> {
@@ -199,31 +197,9 @@ fn a_search_to_the_last_cell_finds_the_value_of_its_move() {
     for game in records(&played(size(4), 0..8, RULES)) {
         let mut position = replay(size(4), game.moves[..11].iter().copied()).unwrap();
         let (thinker, random) = (&mut Thinker::new(&options, None), &mut SplitMix::new(1));
-        let choice = Choice::weigh(thinker, &position, effort, None, random);
+        let choice = Choice::weigh(thinker, &position, effort, random);
         position.play(choice.candidates[0].cell).unwrap();
         assert_eq!(choice.margin, -minimax(&position) as f32);
-    }
-}
-
-#[test]
-fn reanalysis_keeps_the_moves_of_a_self_played_game_and_judges_them_anew() {
-    let file = played(size(5), 0..6, RULES);
-    let rules = Rules {
-        shallow_share: 0.0,
-        reanalysis: 1.0,
-        ..RULES
-    };
-    let again = round::play((size(5), &[0, 1, 2], 8), rules, WEIGHTS, &file).unwrap();
-    for game in records(&again) {
-        let old = records(&file)
-            .into_iter()
-            .find(|old| old.moves == game.moves)
-            .unwrap();
-        assert_eq!(
-            (old.styles, old.opening()),
-            ([Style::Strong; 2], game.opening())
-        );
-        assert_ne!(old.lessons, game.lessons);
     }
 }
 

@@ -59,8 +59,8 @@ impl Pass {
         }
     }
 
-    /// Writes the gradients of the `weights`, given those of what [`Self::read`] writes.
-    pub fn differentiate(&self, values: &[f32], cells: &[[f32; 2]], weights: &mut [f32]) {
+    /// The gradients of the program's weights, given those of what [`Self::read`] writes.
+    pub fn differentiate(&self, values: &[f32], cells: &[[f32; 2]]) -> Vec<f32> {
         let mut totals = vec![Row::default(); self.program.rows_of_weights()];
         for (first, (wiring, tensors)) in self.numbered_parts() {
             let games = &values[first..][..wiring.positions()];
@@ -72,9 +72,7 @@ impl Pass {
             self.program
                 .backward(wiring, tensors, of_outputs, &mut totals);
         }
-        for (numbers, total) in weights.as_chunks_mut().0.iter_mut().zip(totals) {
-            *numbers = total.0;
-        }
+        totals.iter().flat_map(|total| total.0).collect()
     }
 
     /// Each part, with the number of its first position.

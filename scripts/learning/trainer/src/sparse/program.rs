@@ -38,6 +38,7 @@ struct Step {
 
 pub type Tensors = Vec<Vec<Row>>;
 
+/// The steps of a network, with its weights.
 pub struct Program {
     /// The kind of row of each tensor after the features.
     kinds: Vec<usize>,
@@ -50,9 +51,9 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(kinds: &[u32], steps: &[u32], weights: &[f32]) -> Self {
-        let step = |numbers: &[u32; 6]| {
-            let [code, from, to, links, matrix, width] = numbers.map(|number| number as usize);
+    /// From the lists that `Program` in `scripts/learning/sparse.py` writes.
+    pub fn new(kinds: Vec<usize>, steps: &[[usize; 6]], weights: &[f32]) -> Self {
+        let step = |&[code, from, to, links, matrix, width]: &[usize; 6]| {
             let product = Product {
                 links,
                 matrix,
@@ -70,11 +71,11 @@ impl Program {
         let transposed = (matrices.chunks(CHANNELS))
             .flat_map(|matrix| (0..CHANNELS).map(move |output| column(matrix, output)))
             .collect();
-        let steps: Vec<_> = steps.as_chunks().0.iter().map(step).collect();
+        let steps: Vec<_> = steps.iter().map(step).collect();
         let first_step = |tensor| steps.iter().position(|step| step.tensors[1] == tensor);
         Self {
             first_steps: (0..FEATURES + kinds.len()).map(first_step).collect(),
-            kinds: kinds.iter().map(|&kind| kind as usize).collect(),
+            kinds,
             steps,
             matrices,
             transposed,
@@ -91,7 +92,7 @@ impl Program {
         tensors[number].resize(rows, Row::default());
     }
 
-    pub fn forward(&self, wiring: &Wiring) -> Tensors {
+    pub(super) fn forward(&self, wiring: &Wiring) -> Tensors {
         let mut values = self.blank();
         for step in &self.steps {
             let [from, to] = step.tensors;
@@ -123,7 +124,7 @@ impl Program {
     }
 
     /// Carries back the gradients of the two outputs, and adds those of the matrices to `totals`.
-    pub fn backward(
+    pub(super) fn backward(
         &self,
         wiring: &Wiring,
         values: &Tensors,
@@ -173,7 +174,7 @@ impl Program {
         }
     }
 
-    pub fn rows_of_weights(&self) -> usize {
+    pub(super) fn rows_of_weights(&self) -> usize {
         self.matrices.len()
     }
 }

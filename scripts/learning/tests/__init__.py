@@ -1,0 +1,1 @@
+"""Run from `scripts/` with `python -m unittest`."""
