@@ -27,3 +27,10 @@ pub fn parse_limit(text: &str) -> Result<u64, String> {
         .filter(|limit| (1..=MAX_LIMIT_MS).contains(limit));
     limit.ok_or_else(|| format!("expected milliseconds, from 1 to {MAX_LIMIT_MS}"))
 }
+
+pub fn parse_limit_or_zero(text: &str) -> Result<u64, String> {
+    match text.trim().parse() {
+        Ok(0u64) => Ok(0),
+        _ => parse_limit(text).map_err(|expected| expected + ", or 0 for no limit"),
+    }
+}

@@ -5,6 +5,9 @@ use std::mem;
 use crate::record::{Note, Thought};
 
 const TAIL_BYTES: usize = 2048;
+/// How much of the start, and of the end, of a forfeited turn is kept. A stack trace names its
+/// cause at one or the other, and a log may stand before it.
+const TURN_BYTES: usize = 8192;
 /// A line that grows past this is passed on in pieces.
 const LINE_BYTES: usize = 4096;
 /// The longest name in a belief.
@@ -13,6 +16,9 @@ const NAME_BYTES: usize = 40;
 #[derive(Default)]
 pub struct ErrorLog {
     tail: Vec<u8>,
+    /// The start and the length of what was written since the last note was taken.
+    turn_start: Vec<u8>,
+    turn_length: usize,
     line: Vec<u8>,
     thought: Option<Thought>,
     belief: Option<(String, u8)>,
@@ -23,7 +29,10 @@ pub struct ErrorLog {
 impl ErrorLog {
     /// Takes in `bytes`, and hands `remark` each line that they complete, unless it is a thought.
     pub fn push(&mut self, bytes: &[u8], mut remark: impl FnMut(&[u8])) {
-        keep_end(&mut self.tail, bytes, TAIL_BYTES);
+        keep_end(&mut self.tail, bytes, TURN_BYTES);
+        self.turn_start
+            .extend(bytes.iter().take(TURN_BYTES - self.turn_start.len()));
+        self.turn_length += bytes.len();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             self.line.extend_from_slice(piece);
             if piece.ends_with(b"\n") || self.line.len() > LINE_BYTES {
@@ -47,6 +56,8 @@ impl ErrorLog {
 
     /// All else since the previous call, with the last `bytes` of the remarks.
     pub fn take_note(&mut self, bytes: usize) -> Note {
+        self.turn_start.clear();
+        self.turn_length = 0;
         let remarks = mem::take(&mut self.remarks);
         let (cut, kept) = remarks.split_at(remarks.len().saturating_sub(bytes));
         let mark = if cut.is_empty() { "" } else { "…" };
@@ -61,8 +72,23 @@ impl ErrorLog {
     }
 
     pub fn tail(&self) -> String {
-        String::from_utf8_lossy(&self.tail).into_owned()
+        String::from_utf8_lossy(end(&self.tail, TAIL_BYTES)).into_owned()
     }
+
+    /// The tail, and with it both ends of the turn that has not been finished.
+    pub fn last_turn(&self) -> String {
+        if self.turn_length <= TAIL_BYTES {
+            return self.tail();
+        }
+        let rest = self.turn_length - self.turn_start.len();
+        let gap = if rest > TURN_BYTES { "\n…\n" } else { "" };
+        let parts = [&self.turn_start, gap.as_bytes(), end(&self.tail, rest)];
+        String::from_utf8_lossy(&parts.concat()).into_owned()
+    }
+}
+
+fn end(bytes: &[u8], length: usize) -> &[u8] {
+    &bytes[bytes.len().saturating_sub(length)..]
 }
 
 fn keep_end(kept: &mut Vec<u8>, bytes: &[u8], limit: usize) {
@@ -128,6 +154,24 @@ mod tests {
         assert_eq!(note.belief, Some(("squares:last".into(), 97)));
         assert_eq!(note.stderr, "…e\ntwo\n");
         assert_eq!(log.take_note(6), Note::default());
+    }
+
+    #[test]
+    fn the_last_turn_keeps_both_its_ends_and_repeats_nothing() {
+        for lines in [500, 2000, 9000] {
+            let mut log = ErrorLog::default();
+            log.push(b"an earlier turn\n", |_| {});
+            log.take_note(0);
+            let turn: String = (0..lines).map(|line| format!("{line:04}\n")).collect();
+            turn.as_bytes()
+                .chunks(777)
+                .for_each(|bytes| log.push(bytes, |_| {}));
+            let expected = match turn.len().checked_sub(2 * TURN_BYTES) {
+                Some(cut) => format!("{}\n…\n{}", &turn[..TURN_BYTES], &turn[TURN_BYTES + cut..]),
+                None => turn,
+            };
+            assert_eq!(log.last_turn(), expected);
+        }
     }
 
     #[test]

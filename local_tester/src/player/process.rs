@@ -52,6 +52,8 @@ impl Seat<'_> {
 pub struct Farewell {
     /// The end of its standard error.
     pub stderr: String,
+    /// The same, and the start of what it wrote since its last move, which explains a forfeit.
+    pub last_turn: String,
     pub usage: Usage,
 }
 
@@ -227,6 +229,7 @@ impl Process {
         }
         Farewell {
             stderr: self.log.tail(),
+            last_turn: self.log.last_turn(),
             usage: self.group.end(),
         }
     }

@@ -70,16 +70,24 @@ impl Game {
         Ok(reply)
     }
 
-    pub fn finish(mut self, seats: [u8; 2]) -> (Vec<Reply>, [Side; 2]) {
+    pub fn finish(mut self, seats: [u8; 2], forfeiter: Option<Colour>) -> (Vec<Reply>, [Side; 2]) {
         self.processes.iter_mut().for_each(Process::close_input);
         let side = |colour: Colour, process: Process| {
             let used_us = process.used();
-            let Farewell { stderr, usage } = process.finish();
+            let Farewell {
+                stderr,
+                last_turn,
+                usage,
+            } = process.finish();
             Side {
                 player: seats[colour.index()],
                 points: self.board.points(colour),
                 used_us,
-                stderr,
+                stderr: if forfeiter == Some(colour) {
+                    last_turn
+                } else {
+                    stderr
+                },
                 cpu_us: Some(usage.cpu.into()),
                 peak_kb: usage.peak_kb,
             }

@@ -111,10 +111,10 @@ impl Lineup {
         if stop.load(Ordering::Relaxed) {
             return Ok(None);
         }
-        let exit = (forfeit.as_ref())
-            .and_then(|forfeit| game.processes[forfeit.colour.index()].exit_status());
+        let forfeiter = forfeit.as_ref().map(|forfeit| forfeit.colour);
+        let exit = forfeiter.and_then(|colour| game.processes[colour.index()].exit_status());
         let notes = unless_blank(game.notes.drain(..));
-        let (replies, sides) = game.finish(fixture.seats);
+        let (replies, sides) = game.finish(fixture.seats, forfeiter);
         // A script may be read well after it has started.
         specs.iter().try_for_each(|spec| spec.check_unchanged())?;
         let mut record = self.record(fixture, opening, &replies, notes, sides, forfeit);

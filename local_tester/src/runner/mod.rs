@@ -143,8 +143,9 @@ pub fn run_games(
     })?;
     if !stop.load(Ordering::Relaxed) {
         let mut queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let held = queue.probation.release();
+        let (held, verdict) = queue.probation.release();
         queue.hand_over(held, &stop)?;
+        verdict?;
     }
     Ok(if interrupted.load(Ordering::Relaxed) {
         Ending::Interrupted

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 
 use crate::board::Colour;
-use crate::record::{FALSE_STARTS, Record};
+use crate::console::counted;
+use crate::record::{Cause, FALSE_STARTS, Forfeit, Record};
 
 /// A record, after the number of games that began before it.
 pub type Numbered = (usize, Record);
@@ -30,10 +31,8 @@ impl Probation {
             }
         }
         self.held.push(game);
-        let suspect = |record: &Record| {
-            let player = record.side(record.false_start()?).player;
-            (!self.proven.contains(&player)).then_some(player)
-        };
+        let suspect =
+            |record: &Record| false_starter(record).filter(|player| !self.proven.contains(player));
         let cleared = self.held.extract_if(.., |game| suspect(&game.1).is_none());
         let cleared = cleared.collect();
         let mut counts = [0; 1 << u8::BITS];
@@ -42,24 +41,39 @@ impl Probation {
             if let Some(player) = suspect(record).filter(|_| counts_yet) {
                 counts[usize::from(player)] += 1;
                 if counts[usize::from(player)] == FALSE_STARTS {
-                    bail!(complaint(record));
+                    bail!(complaint(record, FALSE_STARTS));
                 }
             }
         }
         Ok(cleared)
     }
 
-    /// The games that are still held when there are no more to play.
-    pub fn release(&mut self) -> Vec<Numbered> {
-        std::mem::take(&mut self.held)
+    /// The games that are still held when there are no more to play. So few may be unlucky
+    /// seeds, and are recorded, but a player that died in them and never moved is an error.
+    pub fn release(&mut self) -> (Vec<Numbered>, Result<()>) {
+        let held = std::mem::take(&mut self.held);
+        let records = || held.iter().map(|(_, record)| record);
+        let has_died =
+            |forfeit: &Forfeit| matches!(forfeit.cause, Cause::Crash | Cause::ClosedPipe);
+        let death = records().find(|record| record.forfeit.as_ref().is_some_and(has_died));
+        let verdict = death.map_or(Ok(()), |death| {
+            let own = records().filter(|record| false_starter(record) == false_starter(death));
+            bail!(complaint(death, own.count()))
+        });
+        (held, verdict)
     }
 }
 
-fn complaint(record: &Record) -> String {
+fn false_starter(record: &Record) -> Option<u8> {
+    Some(record.side(record.false_start()?).player)
+}
+
+fn complaint(record: &Record, games: usize) -> String {
     let forfeit = record.forfeit.as_ref().expect("a false start is a forfeit");
     let mut text = format!(
-        "`{}` made no move in any of its first {FALSE_STARTS} games ({}): {}",
+        "`{}` made no move in {} ({}): {}",
         record.player(forfeit.colour).label(),
+        counted(games, "game"),
         forfeit.cause,
         forfeit.detail
     );

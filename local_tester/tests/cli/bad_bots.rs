@@ -12,13 +12,24 @@ const RUN: &str = "run -exec 'sh bot.sh' --opponent builtin:mirror -N 4 -seed {1
 /// Reads the size and the first turn.
 const LISTEN: &str = "read size; read turn;";
 
+/// It is an error, besides, if the bot dies in every game before it has moved.
 fn play(script: &str, options: &str) -> (Outcome, Vec<Value>) {
     let sandbox = Sandbox::new();
     sandbox.script(script);
-    let outcome = sandbox.run(&format!("{RUN} {options}"));
+    let outcome = sandbox.try_run(&format!("{RUN} {options}"));
     assert!(!sandbox.read("pids").is_empty() && !sandbox.has_survivors());
     let records = sandbox.records("games");
     assert_eq!(records.len(), 4);
+    let has_died_at_once = |record: &Value| {
+        let cause = record["forfeit"]["cause"].as_str();
+        matches!(cause, Some("crash" | "closed-pipe")) && record["moves"][1].is_null()
+    };
+    let status = if records.iter().all(has_died_at_once) {
+        2
+    } else {
+        0
+    };
+    assert_eq!(outcome.status, Some(status), "{outcome:?}");
     (outcome, records)
 }
 
@@ -84,6 +95,15 @@ fn a_crash_is_recorded_with_its_status_and_last_words() {
     let records = forfeits("echo 'it broke' >&2; exit 3", "crash", "exit status: 3");
     assert_eq!(bot(&records[0])["stderr"], "it broke\n");
     forfeits(&format!("{LISTEN} kill -9 $$"), "crash", "SIGKILL");
+}
+
+#[test]
+fn a_deep_stack_trace_keeps_its_name_and_its_end() {
+    let script = "seq 900 >&2; echo java.lang.StackOverflowError >&2; seq -f '  at Bot.search(Bot.java:%g)' 1024 >&2; exit 1";
+    let records = forfeits(script, "crash", "exit status: 1");
+    let kept = bot(&records[0])["stderr"].as_str().unwrap();
+    assert!(kept.contains("StackOverflowError") && kept.ends_with("java:1024)\n"));
+    assert!(kept.len() < 17_000);
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn bad_flags_stop_the_run() {
         ("-N 10,6", "range"),
         ("-seed 1*0", "count"),
         ("-timeLimit soon", "milliseconds"),
-        ("-bests same -saveScores same", "a file of their own"),
+        ("-bests same -saveScores same", "is also in use"),
         ("-threads 0", "from 1"),
         ("-bogus", "bogus"),
     ] {

@@ -122,23 +122,27 @@ fn a_player_that_never_moves_is_an_error_and_leaves_no_record() {
 }
 
 #[test]
-fn a_match_too_short_for_that_error_still_shows_why_a_player_never_moved() {
+fn a_player_that_dies_in_each_of_a_few_games_is_an_error() {
     let sandbox = Sandbox::new();
-    sandbox.script("echo 'No module named nobot' >&2; exit 1");
-    let outcome =
-        sandbox.run("match builtin:server-squares 'sh bot.sh' --sizes 4 --pairs 1 --ms 600000");
-    assert!(
-        outcome.stderr.contains("No module named nobot"),
-        "{outcome:?}"
-    );
+    for series in [
+        "match builtin:server-squares 'sh bot.sh' --sizes 4 --pairs 1 --ms 600000",
+        "run -exec 'sh bot.sh' -N 4 -no -novis",
+        "run -exec builtin:random --opponent 'sh bot.sh' -N 4 -seed 1,4",
+    ] {
+        sandbox.script("echo 'No module named nobot' >&2; exit 1");
+        let outcome = sandbox.try_run(series);
+        let is_explained = ["`sh bot.sh` made no move in", "No module named nobot"]
+            .map(|words| outcome.stderr.contains(words));
+        assert_eq!((outcome.status, is_explained), (Some(2), [true; 2]));
+    }
 }
 
 #[test]
 fn records_of_a_player_that_never_moved_get_no_verdict() {
     let sandbox = Sandbox::new();
     let duel = "match builtin:server-squares false --sizes 4 --pairs 2 --ms 600000";
-    sandbox.run(&format!("{duel} --out first"));
-    sandbox.run(&format!("{duel} --out second --seed 2"));
+    sandbox.try_run(&format!("{duel} --out first"));
+    sandbox.try_run(&format!("{duel} --out second --seed 2"));
     sandbox.refuses("report first second --sprt 0,0.01", "`false` made no move");
 }
 
@@ -152,7 +156,7 @@ fn a_player_that_fails_to_start_only_now_and_then_forfeits() {
 
 #[test]
 fn forfeits_alone_give_no_elo() {
-    let outcome = Sandbox::new().run("match false false --sizes 4 --pairs 2 --ms 600000 --json");
+    let outcome = Sandbox::new().run("match yes yes --sizes 4 --pairs 2 --ms 600000 --json");
     let overall = &outcome.json()["overall"];
     assert_eq!(json!([overall["wins"], overall["elo"]]), json!([2, null]));
 }

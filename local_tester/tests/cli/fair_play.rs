@@ -47,7 +47,7 @@ fn a_built_in_learns_its_limit_under_plain() {
         "-exec builtin:mcts --opponent 'sh bot.sh'",
         "-exec 'sh bot.sh' --opponent builtin:mcts",
     ] {
-        let outcome = sandbox.run(&format!("run {players} --plain -tl 3000 -N 4 -novis"));
+        let outcome = sandbox.try_run(&format!("run {players} --plain -tl 3000 -N 4 -novis"));
         assert!(
             outcome.stdout.contains("`sh bot.sh` forfeits"),
             "{outcome:?}"
@@ -62,7 +62,7 @@ fn a_bot_that_stumbles_over_stone_or_clock_is_told_what_to_do() {
         .script("while read line; do case $line in [a-z]*) exit 1;; esac; echo $line; done | play");
     let duel = "match 'sh bot.sh' builtin:server-squares --sizes 4 --pairs 1 --ms 600000";
     for options in ["", "--plain", "--opening 0"] {
-        let errors = sandbox.run(&format!("{duel} {options}")).stderr;
+        let errors = sandbox.try_run(&format!("{duel} {options}")).stderr;
         assert!(
             errors.contains("--plain") && errors.contains("--opening 0"),
             "{errors}"
@@ -90,7 +90,7 @@ fn a_bot_does_not_inherit_ignored_signals() {
 fn a_name_cannot_steer_the_terminal() {
     let sandbox = Sandbox::new();
     let name = "\u{1b}[2J\u{9b}1m\u{202e}\r\nB: forged";
-    let duel = "match false builtin:server-squares --sizes 4 --pairs 1 --ms 600000 --out games";
+    let duel = "match yes builtin:server-squares --sizes 4 --pairs 1 --ms 600000 --out games";
     let played = sandbox.run(&format!("{duel} --names '{name}'"));
     for text in [
         played.stdout,
@@ -105,4 +105,18 @@ fn a_name_cannot_steer_the_terminal() {
     }
     let report = sandbox.run("report games --json").json();
     assert_eq!(report["players"][0]["name"], name);
+}
+
+#[test]
+fn a_log_that_nobody_reads_holds_up_no_game() {
+    let sandbox = Sandbox::new();
+    sandbox.script("seq 60000 >&2; play");
+    let tester = sandbox.start(&format!("{RUN} -seed 1,4 -timeLimit 600000"));
+    wait_until("all is played", || {
+        sandbox.read("games").lines().count() == 4
+    });
+    let outcome = Outcome::of(tester);
+    assert!(outcome.status == Some(0) && !outcome.stdout.contains("forfeits"));
+    let numbers = outcome.stderr.lines().flat_map(str::parse::<u32>);
+    assert!(numbers.eq((0..4).flat_map(|_| 1..=60_000)));
 }

@@ -87,12 +87,18 @@ fn a_player_can_meet_itself_at_time_odds() {
 
 #[test]
 fn a_forfeit_is_a_margin_of_minus_one() {
-    let outcome = Sandbox::new()
-        .run("match false builtin:server-squares --ms 600000 --sizes 6 --pairs 2 --json");
+    let sandbox = Sandbox::new();
+    sandbox.script("play | { read move; echo $move; kill -9 $$; }");
+    let outcome = sandbox
+        .run("match 'sh bot.sh' builtin:server-squares --ms 600000 --sizes 6 --pairs 2 --json");
     let overall = &outcome.json()["overall"];
     assert_eq!(overall["margin"], -1.0);
     assert_eq!(overall["forfeits"], json!([{"crash": 4}, {}]));
-    assert!(outcome.stderr.contains("`false` forfeits as White (crash)"));
+    assert!(
+        outcome
+            .stderr
+            .contains("`sh bot.sh` forfeits as White (crash)")
+    );
 }
 
 #[test]

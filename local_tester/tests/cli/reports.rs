@@ -121,7 +121,10 @@ fn the_scores_of_shards_reach_a_bests_file_as_those_of_one_run_do() {
             ["whole", "merged"].map(|name| sandbox.read(&format!("{name}.{kind}")));
         assert!(whole == merged && !whole.is_empty(), "{kind}: {merged}");
     }
-    sandbox.refuses("report one two --save-scores two", "a file of their own");
+    sandbox.refuses(
+        "report one two --save-scores two",
+        "is not a file of scores",
+    );
     sandbox.write("match", RECORDS);
     sandbox.refuses("report match --bests merged.bests", "records of `run`");
 }

@@ -141,7 +141,8 @@ fn a_range_of_sizes_is_drawn_from_by_the_seed() {
 fn the_lines_and_the_summary_tell_how_the_scores_stand_to_the_bests() {
     let sandbox = Sandbox::new();
     sandbox.write("bests", "1=5000\n2=10000\n3=20000\n");
-    let outcome = sandbox.run("-ex builtin:mirror -N 4 -sd 1,4 -bs bests");
+    let outcome =
+        sandbox.run("-ex builtin:mirror -N 4 -sd 1,4 -bs bests --opponent builtin:random");
     assert_eq!(
         outcome.stdout,
         "Seed = 1, Score = 10000.0, PreviousBest = 5000.0\n\
@@ -164,4 +165,11 @@ fn saved_moves_score_as_they_did_and_a_missing_file_is_named() {
     let loaded = sandbox.run("-lo 'my moves' -N 6 -sd 1,3 -tl 90000");
     assert_eq!(loaded.stdout, played.stdout);
     sandbox.refuses("-lo 'my moves' -sd 1,4", "no file my moves/4.out");
+}
+
+#[test]
+fn a_switch_may_have_a_value_and_a_list_needs_its_braces() {
+    assert!(Trial::of(&format!("-debug true {BOT}")).prints(" plays "));
+    assert!(!Trial::of(&format!("-debug false {BOT}")).prints(" plays "));
+    Sandbox::new().refuses("-ex builtin:random -seed 1,5,9", "write a list as {1,5,9}");
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
 use super::report::{ResultArgs, check_both_played, check_testable};
-use super::{parse_limit, parse_memory};
+use super::{parse_limit_or_zero, parse_memory};
 use crate::board::Size;
 use crate::console::{counted, note};
 use crate::journal::{Journal, JournalArgs};
@@ -41,8 +41,8 @@ pub struct MatchArgs {
     /// Pairs of games on each size [default: 10; 2000 with --sprt; one for each of --openings]
     #[arg(long, value_parser = value_parser!(u64).range(1..=MAX_SEEDS))]
     pairs: Option<u64>,
-    /// The time for a game: one for all, or one for each player [default: 1000]
-    #[arg(long, value_delimiter = ',', value_parser = parse_limit)]
+    /// The time for a game: one for all, or one for each player; 0 is no clock [default: 1000]
+    #[arg(long, value_delimiter = ',', value_parser = parse_limit_or_zero)]
     ms: Vec<u64>,
     /// The most resident memory: one for all, or one for each player [default: no limit]
     #[arg(long, value_name = "MB", value_delimiter = ',', value_parser = parse_memory)]
@@ -170,7 +170,7 @@ impl MatchArgs {
             // A clock that nobody asked for must not spoil a repeatable match.
             player
                 .limit_ms
-                .take_if(|_| limit_ms.is_none() && spec.has_fixed_work());
+                .take_if(|ms| *ms == 0 || (limit_ms.is_none() && spec.has_fixed_work()));
             player.memory_mb =
                 (self.memory_limit.get(index).or(self.memory_limit.first())).copied();
             player.name = self.names.get(index).cloned().unwrap_or(player.name);

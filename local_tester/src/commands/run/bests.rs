@@ -1,100 +1,121 @@
-//! The file of each seed's best score, and beside it the label that says against whom.
+//! The file of each seed's best score.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
+use anyhow::{Context, Result, ensure};
+use files::Output;
 
+use super::label::{LABEL, Label};
 use super::opponent::Opponent;
-use super::scores::Scores;
+use super::scores::{SCORES, Scores};
+use crate::console::note;
 
-const LABEL_VERSION: u32 = 1;
-/// A save rewrites the whole file, so it waits for one new best for every so many lines. That
+/// A save rewrites the whole file, so it waits for one new score for every so many lines. That
 /// keeps a run linear in its seeds.
-const LINES_PER_BEST: usize = 256;
+const LINES_PER_SCORE: usize = 256;
 /// Where games are slow, a save waits no longer than this for more.
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
 
-#[derive(Serialize, Deserialize)]
-struct Label {
-    version: u32,
-    #[serde(flatten)]
-    opponent: Opponent,
-}
-
 pub struct Bests {
-    path: PathBuf,
-    opponent: Opponent,
+    output: Output,
+    /// The terms of this run.
+    label: Label,
     scores: Scores,
     unsaved: Vec<(u64, f64)>,
     last_save: Instant,
 }
 
 impl Bests {
-    /// Against whom the scores in a file were made, if it has any.
+    /// Against whom the scores in a file were made, if it has any and says so.
     pub fn opponent_of(path: &Path) -> Result<Option<Opponent>> {
         if !path.is_file() {
             return Ok(None);
         }
-        Ok(Locked::open(path)
-            .with_context(|| cannot_use(path))?
-            .opponent)
+        let file = Locked::open(path).with_context(|| cannot_use(path))?;
+        Ok(file.label.map(|label| label.opponent))
     }
 
     /// Checks the file before any game is played, and creates it if need be.
-    pub fn open(path: &Path, opponent: Opponent) -> Result<Self> {
+    ///
+    /// Scores without a label are taken up only if the user has named their opponent.
+    pub fn open(path: &Path, label: Label, is_opponent_named: bool) -> Result<Self> {
         let open = || -> Result<_> {
             fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
             let file = Locked::open(path)?;
-            file.check(&opponent)?;
-            file.draft()?;
-            Ok(file.scores)
+            let has_scores = file.scores.count() > 0;
+            ensure!(
+                !has_scores || file.label.is_some() || is_opponent_named,
+                "there is no {} to say against whom its scores were made; copy that file too, or name the opponent with --opponent (the first release wrote none, and played builtin:server-squares)",
+                Label::path(path).display()
+            );
+            file.label_with(&label)?;
+            Output::new(&Label::path(path), LABEL)?;
+            if has_scores && !file.label.as_ref().is_some_and(Label::knows_the_terms) {
+                note(format_args!(
+                    "note: {} does not say on which sizes and clocks its scores were made, and takes those of this run",
+                    path.display()
+                ));
+            }
+            Ok((file.scores, Output::new(path, SCORES)?))
         };
+        let (scores, output) = open().with_context(|| cannot_use(path))?;
         Ok(Self {
-            scores: open().with_context(|| cannot_use(path))?,
-            path: path.into(),
-            opponent,
+            output,
+            label,
+            scores,
             unsaved: Vec::new(),
             last_save: Instant::now(),
         })
+    }
+
+    /// The file and its label.
+    pub fn paths(&self) -> [PathBuf; 2] {
+        [self.output.path().into(), Label::path(self.output.path())]
     }
 
     pub fn get(&self, seed: u64) -> Option<f64> {
         self.scores.get(seed)
     }
 
+    /// A score that is no best is saved too, since the label may lack its terms.
     pub fn offer(&mut self, seed: u64, score: f64) {
-        if self.scores.raise(seed, score) {
-            self.unsaved.push((seed, score));
-        }
+        self.scores.raise(seed, score);
+        self.unsaved.push((seed, score));
     }
 
     pub fn is_save_due(&self) -> bool {
-        self.unsaved.len() * LINES_PER_BEST >= self.scores.count()
+        // The check of the terms goes over every seed of the run.
+        self.unsaved.len() * LINES_PER_SCORE >= self.scores.count().max(self.label.sizes.len())
             || self.last_save.elapsed() >= SAVE_INTERVAL
     }
 
-    /// Merges the new bests into the file as it is now, since other testers may share it.
+    /// Merges the new scores into the file as it is now, since other testers may share it.
     pub fn save(&mut self) -> Result<()> {
         if self.unsaved.is_empty() {
             return Ok(());
         }
-        let save = || -> Result<_> {
-            let mut file = Locked::open(&self.path)?;
-            file.check(&self.opponent)?;
-            for &(seed, score) in &self.unsaved {
-                file.scores.raise(seed, score);
-            }
-            file.save(&self.opponent)
-        };
-        self.scores = save().with_context(|| format!("cannot write {}", self.path.display()))?;
+        let path = self.output.path();
+        let mut file = Locked::open(path).with_context(|| cannot_use(path))?;
+        let mut label = (file.label_with(&self.label)).with_context(|| cannot_use(path))?;
+        let mut has_risen = false;
+        for &(seed, score) in &self.unsaved {
+            has_risen |= file.scores.raise(seed, score);
+        }
+        label
+            .sizes
+            .retain(|&seed, _| file.scores.get(seed).is_some());
+        // The label comes first, so that no score is ever without it.
+        if file.label.as_ref() != Some(&label) {
+            Output::new(&Label::path(path), LABEL)?.write(serde_json::to_string(&label)? + "\n")?;
+        }
+        if has_risen {
+            self.output.write(file.scores.to_string())?;
+        }
+        (self.scores, self.last_save) = (file.scores, Instant::now());
         self.unsaved.clear();
-        self.last_save = Instant::now();
         Ok(())
     }
 }
@@ -105,75 +126,33 @@ fn cannot_use(path: &Path) -> String {
 
 /// A bests file that no other tester touches while this lives.
 struct Locked {
-    file: File,
-    /// Where any links lead, so that replacing the file keeps them.
-    path: PathBuf,
+    _lock: File,
     scores: Scores,
-    /// Absent if there are no scores: a label that has outlived them binds nobody.
-    opponent: Option<Opponent>,
-    has_label: bool,
+    label: Option<Label>,
 }
 
 impl Locked {
     fn open(path: &Path) -> Result<Self> {
-        let file = lock(path)?;
-        let path = path.canonicalize()?;
-        let scores = Scores::parse(&fs::read(&path)?)?;
-        let has_scores = scores.count() > 0;
-        let label = if has_scores {
-            read_label(&label_path(&path))?
-        } else {
-            None
+        let _lock = lock(path)?;
+        let scores = Scores::parse(&files::read_text(path)?)?;
+        // What a label says of scores that are gone binds nobody.
+        let mut label = match scores.count() {
+            0 => None,
+            _ => Label::read(path)?,
         };
+        if let Some(label) = &mut label {
+            label.sizes.retain(|&seed, _| scores.get(seed).is_some());
+        }
         Ok(Self {
-            has_label: label.is_some(),
-            opponent: has_scores.then(|| label.unwrap_or_else(Opponent::former)),
-            file,
-            path,
+            _lock,
             scores,
+            label,
         })
     }
 
-    fn check(&self, opponent: &Opponent) -> Result<()> {
-        let Some(own) = self.opponent.as_ref().filter(|&own| own != opponent) else {
-            return Ok(());
-        };
-        let mut message = format!(
-            "its scores are against {own}, not {opponent}; name another file, or that opponent with --opponent"
-        );
-        if !self.has_label {
-            message += &format!(
-                "\nIf they are in fact against {opponent}, put this line in {}:\n{}",
-                label_path(&self.path).display(),
-                label_line(opponent)?
-            );
-        }
-        bail!(message)
-    }
-
-    fn save(self, opponent: &Opponent) -> Result<Scores> {
-        // The label comes first, so that no score is ever without it.
-        if !self.has_label {
-            self.replace(&label_path(&self.path), &(label_line(opponent)? + "\n"))?;
-        }
-        self.replace(&self.path, &self.scores.to_string())?;
-        Ok(self.scores)
-    }
-
-    fn draft(&self) -> Result<NamedTempFile> {
-        let folder = self.path.parent().unwrap_or(&self.path);
-        NamedTempFile::new_in(folder).context("its folder takes no new file")
-    }
-
-    /// Leaves `path` with all of `text`, or as it was.
-    fn replace(&self, path: &Path, text: &str) -> Result<()> {
-        let draft = self.draft()?;
-        let mut file = draft.as_file();
-        file.set_permissions(self.file.metadata()?.permissions())?;
-        file.write_all(text.as_bytes())?;
-        file.sync_all()?;
-        draft.persist(path)?;
-        Ok(())
+    /// Its label once it has scores that were made on the terms of `run`, if it may have such.
+    fn label_with(&self, run: &Label) -> Result<Label> {
+        run.joined(self.label.as_ref().unwrap_or(run).clone())
     }
 }
 
@@ -183,8 +162,7 @@ fn lock(path: &Path) -> Result<File> {
         "it is not an ordinary file"
     );
     loop {
-        let mut options = OpenOptions::new();
-        let file = options.read(true).append(true).create(true).open(path)?;
+        let file = File::options().append(true).create(true).open(path)?;
         // A file system without locks is no reason to stop.
         file.lock().ok();
         // The tester that held the lock may have replaced the file.
@@ -192,36 +170,6 @@ fn lock(path: &Path) -> Result<File> {
             return Ok(file);
         }
     }
-}
-
-fn label_path(bests: &Path) -> PathBuf {
-    let mut name = bests.as_os_str().to_owned();
-    name.push(".opponent");
-    name.into()
-}
-
-fn label_line(opponent: &Opponent) -> Result<String> {
-    Ok(serde_json::to_string(&Label {
-        version: LABEL_VERSION,
-        opponent: opponent.clone(),
-    })?)
-}
-
-fn read_label(path: &Path) -> Result<Option<Opponent>> {
-    let read = || {
-        let bytes = match fs::read(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            bytes => bytes?,
-        };
-        let Label { version, opponent } =
-            serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)?;
-        ensure!(
-            version == LABEL_VERSION,
-            "it has format version {version}, and this tester reads version {LABEL_VERSION}"
-        );
-        Ok(Some(opponent))
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 #[cfg(test)]
@@ -236,7 +184,8 @@ mod tests {
         let path = folder.path().join("bests");
         let history = (SEEDS..SEEDS + OLD_SEEDS).map(|seed| format!("{seed}=1\n"));
         fs::write(&path, String::from_iter(history)).unwrap();
-        let mut bests = Bests::open(&path, Opponent::former()).unwrap();
+        let label = serde_json::from_str(r#"{"version":2,"opponent":"./server"}"#).unwrap();
+        let mut bests = Bests::open(&path, label, true).unwrap();
         let mut lines_written = 0;
         for seed in 0..SEEDS as u64 {
             bests.offer(seed, 1.0);

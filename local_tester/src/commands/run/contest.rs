@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 
 use super::RunArgs;
-use super::scores::{FORFEIT, score};
+use super::scores::Score;
 use super::transcript::Transcripts;
 use crate::board::Colour;
 use crate::console::say;
@@ -85,7 +85,7 @@ impl<'a> Contest<'a> {
         let mut line = format!(
             "{}Score = {:.1}",
             self.prefix(record.seed),
-            score(record).unwrap_or(FORFEIT)
+            Score::of(record).printed()
         );
         if let Some(best) = previous_best {
             line += &format!(", PreviousBest = {best:?}");

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::naming::Naming;
 use super::sizes::Sizes;
-use crate::commands::{parse_limit, parse_memory};
+use crate::commands::{parse_limit_or_zero, parse_memory};
 use crate::journal::JournalArgs;
 use crate::player::CONTEST_MS;
 use crate::runner::parse_threads;
@@ -35,10 +35,10 @@ pub struct RunArgs {
     #[arg(short = 'N', long = "N")]
     pub(super) sizes: Option<Sizes>,
     /// The bot's time for a game; 0 is no limit
-    #[arg(long, visible_alias = "tl", alias = "time-limit", value_name = "MS", default_value_t = CONTEST_MS, value_parser = parse_limit_or_zero)]
+    #[arg(long, visible_alias = "tl", value_name = "MS", default_value_t = CONTEST_MS, value_parser = parse_limit_or_zero)]
     time_limit: u64,
     /// The most resident memory that the bot may hold
-    #[arg(long, alias = "memory-limit", value_name = "MB", value_parser = parse_memory)]
+    #[arg(long, value_name = "MB", value_parser = parse_memory)]
     pub(super) memory_limit: Option<u64>,
     /// Games at once
     #[arg(long, visible_alias = "th", default_value_t = 1, value_parser = parse_threads)]
@@ -76,6 +76,9 @@ pub struct RunArgs {
     /// Whom the bot plays [default: builtin:server-liberties]
     #[arg(long, value_name = "PLAYER")]
     pub(super) opponent: Option<String>,
+    /// The opponent's time for a game; 0 is no clock [default: the bot's; none for a built-in server]
+    #[arg(long, value_name = "MS", value_parser = parse_limit_or_zero)]
+    pub(super) opponent_time_limit: Option<u64>,
     /// Send `clock` to a built-in opponent alone
     #[arg(long)]
     pub(super) plain: bool,
@@ -135,12 +138,5 @@ pub struct WindowArgs {
 impl RunArgs {
     pub(super) fn limit_ms(&self) -> Option<u64> {
         (self.time_limit > 0).then_some(self.time_limit)
-    }
-}
-
-fn parse_limit_or_zero(text: &str) -> Result<u64, String> {
-    match text.trim().parse() {
-        Ok(0u64) => Ok(0),
-        _ => parse_limit(text).map_err(|expected| expected + ", or 0 for no limit"),
     }
 }

@@ -2,7 +2,9 @@
 
 mod bests;
 mod contest;
+mod echo;
 mod flags;
+mod label;
 mod naming;
 mod opponent;
 mod results;
@@ -33,6 +35,7 @@ use crate::view;
 use bests::Bests;
 use contest::Contest;
 pub use flags::RunArgs;
+use label::Label;
 use opponent::FORMER_OPPONENT;
 pub use opponent::{DEFAULT_OPPONENT, Opponent};
 use resumed::Resumed;
@@ -49,12 +52,18 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
     let (bot, opponent) = (bot(args, &fixtures)?, opponent(args, &resumed)?);
     let mut lineup = contest_lineup(&bot, opponent, args.limit_ms(), args.plain)?;
     lineup.players[0].memory_mb = args.memory_limit;
+    if let Some(limit) = args.opponent_time_limit {
+        lineup.players[1].limit_ms = (limit > 0).then_some(limit);
+    }
 
+    let bests = args.bests.as_deref().map(|path| {
+        let label = Label::new(&lineup.players, fixtures.iter().map(|game| game.round))?;
+        Bests::open(path, label, args.opponent.is_some())
+    });
     let mut scoreboard = Scoreboard::open(
-        args.bests.as_deref(),
+        bests.transpose()?,
         args.save_scores.as_deref(),
         args.journal.out(),
-        Opponent::of(&lineup.players[1]),
     )?;
     let contest = Contest::new(args, &lineup, seeds.len() > 1)?;
     let (mut journal, _) = Journal::open(&args.journal, &lineup, "run", tag)?;
@@ -84,6 +93,7 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
     );
     // The scores so far are kept, whatever ended the run.
     let saved = scoreboard.save();
+    drop(contest);
     let ending = ending?;
     saved?;
 

@@ -40,6 +40,10 @@ impl Opponent {
             files: player.files.clone(),
         }
     }
+
+    pub fn has_command(&self, command: &str) -> bool {
+        self.command == normalised(command)
+    }
 }
 
 impl fmt::Display for Opponent {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use anyhow::Result;
 
-use super::scores::score;
+use super::scores::Score;
 use crate::journal::JournalArgs;
 use crate::record::{Player, read_records};
 use crate::referee::Fixture;
@@ -12,8 +12,8 @@ use crate::referee::Fixture;
 #[derive(Default)]
 pub struct Resumed {
     players: Vec<Player>,
-    /// A repeated seed has several, and a forfeit has `None`.
-    scores: HashMap<Fixture, VecDeque<Option<f64>>>,
+    /// A repeated seed has several.
+    scores: HashMap<Fixture, VecDeque<Score>>,
 }
 
 impl Resumed {
@@ -24,7 +24,7 @@ impl Resumed {
             read_records(path, |line| {
                 if let Ok(record) = line {
                     let scores = resumed.scores.entry(Fixture::from(&record)).or_default();
-                    scores.push_back(score(&record));
+                    scores.push_back(Score::of(&record));
                     resumed.players = record.players;
                 }
             })?;
@@ -37,7 +37,7 @@ impl Resumed {
     }
 
     /// The score of one game of a fixture, which then need not be played.
-    pub fn take(&mut self, fixture: &Fixture) -> Option<Option<f64>> {
+    pub fn take(&mut self, fixture: &Fixture) -> Option<Score> {
         self.scores.get_mut(fixture)?.pop_front()
     }
 }

@@ -1,7 +1,6 @@
 //! `-loadSolOutput`: a player that repeats the moves that a bot once wrote.
 
 use std::env;
-use std::fs;
 use std::io;
 use std::path::Path;
 use std::process::ExitCode;
@@ -29,8 +28,7 @@ pub fn command(folder: &Path, mut seeds: impl Iterator<Item = u64>) -> Result<St
 
 /// Answers each turn with the next two words of a file, for the referee to judge.
 pub fn play(file: &Path) -> Result<ExitCode> {
-    let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let text = files::read_text(file).with_context(|| format!("cannot read {}", file.display()))?;
     let mut words = text.split_whitespace();
     // The referee sends the size, each clock and each turn as a line of its own.
     for line in io::stdin().lines().skip(1) {

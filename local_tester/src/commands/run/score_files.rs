@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::opponent::Opponent;
+use super::bests::Bests;
+use super::label::Label;
 use super::scoreboard::Scoreboard;
-use super::scores::score;
+use super::scores::Score;
 use crate::record::{Mode, read_records};
+use crate::referee::Fixture;
 use crate::stats::Summary;
 
 #[derive(Args)]
@@ -16,8 +18,11 @@ pub struct ScoreFiles {
     /// Bring the scores of `run` records into this bests file
     #[arg(long, value_name = "FILE")]
     bests: Option<PathBuf>,
+    /// Whom the scores are against, in a bests file that has no label
+    #[arg(long, value_name = "PLAYER", requires = "bests")]
+    opponent: Option<String>,
     /// Write the scores of `run` records to this file
-    #[arg(long, alias = "saveScores", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     save_scores: Option<PathBuf>,
 }
 
@@ -28,21 +33,41 @@ impl ScoreFiles {
         if bests.or(scores).is_none() {
             return Ok(());
         }
-        let opponent = |event: &Summary| Opponent::of(&event.players[1]);
-        let fits = |event: &Summary| {
-            event.settings.mode == Mode::Contest && opponent(event) == opponent(&events[0])
-        };
+        let is_contest = |event: &Summary| event.settings.mode == Mode::Contest;
         ensure!(
-            events.iter().all(fits) && files.iter().all(|file| file.is_file()),
-            "--bests and --save-scores need ordinary files, with records of `run` against one opponent"
+            events.iter().all(is_contest) && files.iter().all(|file| file.is_file()),
+            "--bests and --save-scores need ordinary files, with records of `run`"
         );
-        let mut scoreboard = Scoreboard::open(bests, scores, files, opponent(&events[0]))?;
+        ensure!(
+            scores.is_none() || events.len() == 1,
+            "--save-scores needs the records of one run"
+        );
+        let mut games = Vec::new();
         for file in files {
             read_records(file, |line| {
-                if let Ok(record) = line {
-                    scoreboard.add_score(record.seed, score(&record));
-                }
+                games.extend(line.map(|game| (Fixture::from(&game).round, Score::of(&game))));
             })?;
+        }
+        let open =
+            |path| {
+                let mut label = Label::new(&events[0].players, games.iter().map(|game| game.0))?;
+                for event in events {
+                    label = (Label::new(&event.players, [])?.joined(label)).ok().context(
+                    "--bests needs records of `run` against one opponent, with the same clocks",
+                )?;
+                }
+                let opponent = &label.opponent;
+                ensure!(
+                    self.opponent
+                        .iter()
+                        .all(|named| opponent.has_command(named)),
+                    "the records are against {opponent}, which --opponent does not name"
+                );
+                Bests::open(path, label, self.opponent.is_some())
+            };
+        let mut scoreboard = Scoreboard::open(bests.map(open).transpose()?, scores, files)?;
+        for (round, score) in games {
+            scoreboard.add_score(round.seed, score);
         }
         scoreboard.save()
     }

@@ -19,6 +19,10 @@ pub fn parse(words: &[String]) -> Result<Vec<u64>> {
 /// `7`, `1,100` or `1+100`.
 pub fn range(word: &str) -> Result<RangeInclusive<u64>> {
     let (first, last) = if let Some((first, last)) = word.split_once(',') {
+        ensure!(
+            !last.contains(','),
+            "a range has two ends; write a list as {{{word}}}"
+        );
         (number(first)?, number(last)?)
     } else if let Some((first, count)) = word.split_once('+') {
         let first = number(first)?;

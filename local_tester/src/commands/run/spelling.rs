@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
-use clap::{Args, Command};
+use clap::{Arg, Args, Command};
 
 use super::RunArgs;
 
@@ -18,17 +18,42 @@ pub fn accept_topcoder_flags(mut args: Vec<OsString>) -> Vec<OsString> {
     }
     let flags = RunArgs::augment_args(Command::new("run"));
     let is_flag_of_run =
-        |arg: &OsString| split_flag(arg).is_some_and(|(name, _)| long_name(name, &flags).is_some());
+        |arg: &OsString| split_flag(arg).is_some_and(|(name, _)| find(name, &flags).is_some());
     if !has_subcommand {
         if !args.iter().any(is_flag_of_run) {
             return args;
         }
         args.insert(1, "run".into());
     }
-    for arg in &mut args[2..] {
-        *arg = respell(arg, &flags);
+    let mut typed = args.split_off(2).into_iter().peekable();
+    while let Some(arg) = typed.next() {
+        let switch = split_flag(&arg).and_then(|(name, value)| {
+            let flag = find(name, &flags).filter(|flag| !flag.get_action().takes_values())?;
+            let is_on = match value {
+                [b'=', value @ ..] => truth(value)?,
+                _ => truth(
+                    typed
+                        .next_if(|next| truth(next.as_bytes()).is_some())?
+                        .as_bytes(),
+                )?,
+            };
+            Some(flag.get_long().filter(|_| is_on))
+        });
+        match switch {
+            Some(long) => args.extend(long.map(|long| format!("--{long}").into())),
+            None => args.push(respell(&arg, &flags)),
+        }
     }
     args
+}
+
+/// What a value after a switch says, as in `-debug true`.
+fn truth(value: &[u8]) -> Option<bool> {
+    match &value.to_ascii_lowercase()[..] {
+        b"true" | b"yes" | b"on" | b"1" => Some(true),
+        b"false" | b"no" | b"off" | b"0" => Some(false),
+        _ => None,
+    }
 }
 
 /// A flag's name, and any `=VALUE`.
@@ -42,7 +67,7 @@ fn respell(arg: &OsStr, flags: &Command) -> OsString {
     let Some((name, value)) = split_flag(arg) else {
         return arg.into();
     };
-    let name = match (long_name(name, flags), name) {
+    let name = match (find(name, flags).and_then(Arg::get_long), name) {
         (Some(long), _) => long.as_bytes(),
         // So that an error names the whole word, and not its first letter.
         (None, [first, second, ..])
@@ -55,13 +80,14 @@ fn respell(arg: &OsStr, flags: &Command) -> OsString {
     OsStr::from_bytes(&[b"--", name, value].concat()).into()
 }
 
-fn long_name<'a>(name: &[u8], flags: &'a Command) -> Option<&'a str> {
-    flags.get_arguments().find_map(|flag| {
-        let long = flag.get_long()?;
-        let mut names = flag.get_all_aliases().into_iter().flatten().chain([long]);
-        names
-            .any(|known| known.as_bytes().eq_ignore_ascii_case(name))
-            .then_some(long)
+fn find<'a>(name: &[u8], flags: &'a Command) -> Option<&'a Arg> {
+    flags.get_arguments().find(|flag| {
+        let mut names = flag
+            .get_all_aliases()
+            .into_iter()
+            .flatten()
+            .chain(flag.get_long());
+        names.any(|known| known.as_bytes().eq_ignore_ascii_case(name))
     })
 }
 
@@ -74,6 +100,14 @@ mod tests {
         for (typed, meant) in [
             ("-EX ./Bot -Sd -1", "run --exec ./Bot --seed -1"),
             ("-NV --Exec=A=b", "run --novis --exec=A=b"),
+            (
+                "-debug true -NV 1 -pr=True -no false -sd 1",
+                "run --debug --novis --printRuntime --seed 1",
+            ),
+            (
+                "-ex true -db maybe -nv=x",
+                "run --exec true --debug maybe --novis=x",
+            ),
             ("-lo", "run --loadSolOutput"),
             (
                 "run -n 6 -N8 -N=8 -h -bogus",
