@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, TypeAdapter, ValidationError
 
 from .errors import UserError
 from .native import library
@@ -20,6 +20,9 @@ ONE_PLY = {"deep_share": 1.0, "deep_candidates": 5, "deep_plies": 1}
 # While the network changes quickly, the window is this part of the run so far, or these few rounds.
 WINDOW_PART, LEAST_WINDOW = 0.25, 4
 MOST_LEGS = 100
+
+# A `Literal` alone takes `true` for 1.
+WHOLE = BeforeValidator(TypeAdapter(StrictInt).validate_python)
 
 Table = dict[str, Any]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -34,8 +37,8 @@ class Leg(BaseModel):
 
     seed: int = Field(ge=0, lt=2**32)
     blocks: int = Field(ge=1, le=MAX_BLOCKS)
-    bits: Literal[8, 16]
-    second_taps: Literal[1, 5, 9]
+    bits: Annotated[Literal[8, 16], WHOLE]
+    second_taps: Annotated[Literal[1, 5, 9], WHOLE]
     rounds: int = Field(ge=1, le=100_000)
     early_rounds: int = Field(ge=0, le=100_000)
     games: dict[Side, Annotated[int, Field(ge=2, le=100_000)]] = Field(min_length=1)

@@ -67,7 +67,7 @@ class Files(InFolder):
             ("version = 3", "version = 4", "`version`: .* equal to 3"),
             ("bits = 8", "bits = 12", "`bits`: .*8 or 16"),
             ("batch = 64", "batch = 6.4", "`batch`: .*integer"),
-            ("batch = 64", "batch = true", "`batch`: .*integer"),
+            ("second_taps = 1", "second_taps = true", "`second_taps`: .*integer"),
             ("batch = 64", "batsh = 64", "`batch`: Field required; `batsh`: Extra"),
             ("cooldown = 0.3", "cooldown = nan", "`cooldown`: .*finite"),
             ("6 = 100", "17 = 100", "`games.17.*equal to 16"),
