@@ -1,5 +1,7 @@
 //! What one line is, judged by itself.
 
+use std::collections::BTreeSet;
+
 use super::board::Row;
 use crate::game::Position;
 
@@ -56,7 +58,7 @@ impl Line {
         let is_spaced = fields.len() == 1;
         let words = fields[0].split_whitespace().map(bare);
         let fields: Vec<_> = match is_spaced {
-            true => words.collect(),
+            true => words.filter(|word| !word.is_empty()).collect(),
             false => fields.iter().map(|field| bare(field)).collect(),
         };
         let spaces = if is_spaced { text.chars().count() } else { 0 };
@@ -150,7 +152,13 @@ fn holds_position(text: &str) -> bool {
 fn looks_like_notation(field: &str) -> bool {
     let rows: Vec<_> = field.split('/').collect();
     let is_square = rows.len() > 2 && rows.iter().all(|row| row.chars().count() == rows.len());
-    rows.len() > 1 && field.len() > "B/W".len() && (is_square || looks_like_cells(&rows.concat()))
+    // Whatever its signs, a board has three kinds of cell. A date may too.
+    let marks = rows.concat();
+    let has_few_signs = BTreeSet::from_iter(marks.chars()).len() <= 3
+        && marks.len() >= 2 * rows.len()
+        && !marks.contains(char::is_numeric);
+    let is_board = is_square || has_few_signs || looks_like_cells(&marks);
+    rows.len() > 1 && field.len() > "B/W".len() && is_board
 }
 
 /// Half of it is our marks, or all of it is signs that people use for cells.

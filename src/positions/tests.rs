@@ -149,6 +149,8 @@ fn spreadsheets_and_editors_do_not_change_a_board() {
         ("position\nBW./WB./...\nposition\nBW./WB./...", 2),
         (&ANALYSED.repeat(2), 2),
         ("B,W,./W,B,./.,.,.", 1),
+        ("```csv\nB,W,\nW,B,\n,,\n```", 1),
+        ("A/B/C;12/12/2020;BW./WB./...", 1),
         ("“BW./WB./…”", 1),
         (
             "name,position\ngame #1,BW./WB./...\n\"game #2\",BW./WB./...",
@@ -195,6 +197,7 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ),
         ("XOX/OXO/XOX\nB./..", "line 1: row 0 has the character 'X'"),
         ("XOX/OX/OOX\nBW/..", "line 1: row 0 has the character 'X'"),
+        ("RYR/R-/YYR\nBW/..", "line 1: row 0 has the character 'R'"),
         ("010/201/000\nBW/..", "line 1: row 0 has the character '0'"),
         (
             "X-O\n-X-\nO--\n\nBW/..",

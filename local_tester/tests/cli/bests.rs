@@ -214,6 +214,9 @@ fn a_bot_that_cannot_start_leaves_saved_scores_and_traffic_as_they_were() {
     sandbox.script("exec ./gone");
     assert_eq!(sandbox.try_run(run).status, Some(2));
     assert_eq!(saved(), before);
+    sandbox.script("exit 1");
+    assert_eq!(sandbox.try_run(run).status, Some(2));
+    assert_eq!(sandbox.read("scores"), before[0]);
 }
 
 #[test]

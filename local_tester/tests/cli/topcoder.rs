@@ -80,22 +80,27 @@ fn example(flag: &str) -> (&'static str, Option<Effect>) {
     }
 }
 
-/// The long name, the short name and the status in each row of the manual's table.
-fn table() -> Vec<[&'static str; 3]> {
+/// The long and the short name of each flag in the manual, and whether it has a row of the table.
+fn table() -> Vec<(&'static str, &'static str, bool)> {
     let row = |line: &'static str| {
         let mut cells = line.strip_prefix("| `-")?.split(" | ");
         let long = cells.next()?.split([' ', '`']).next()?;
         let short = cells.next()?.strip_prefix("`-")?.strip_suffix('`')?;
-        Some([long, short, cells.next()?])
+        Some((long, short, true))
     };
-    MANUAL.lines().filter_map(row).collect()
+    let idle = |text: &'static str| {
+        let (before, short) = text.rsplit_once("` (`-")?;
+        Some((before.rsplit_once("`-")?.1, short, false))
+    };
+    let rows = MANUAL.lines().filter_map(row);
+    rows.chain(MANUAL.split("`)").filter_map(idle)).collect()
 }
 
 #[test]
 fn the_manual_lists_every_flag() {
     let listed = table()
         .into_iter()
-        .map(|[long, short, _]| format!("{short}:{long}"));
+        .map(|(long, short, _)| format!("{short}:{long}"));
     let all = FLAGS.split_whitespace().map(String::from);
     assert_eq!(BTreeSet::from_iter(listed), BTreeSet::from_iter(all));
 }
@@ -103,9 +108,9 @@ fn the_manual_lists_every_flag() {
 #[test]
 fn every_flag_does_what_the_manual_says_under_each_of_its_names() {
     let plain = Trial::of(BOT);
-    for [long, short, status] in table() {
+    for (long, short, has_effect) in table() {
         let (words, effect) = example(long);
-        assert_eq!(status, effect.map_or("accepted", |_| "working"), "{long}");
+        assert_eq!(has_effect, effect.is_some(), "{long}");
         assert!(effect.is_none_or(|effect| !effect(&plain)), "{long}");
         let bot = if long == "loadSolOutput" { "" } else { BOT };
         for name in [long, short, &long.to_uppercase()] {

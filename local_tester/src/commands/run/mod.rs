@@ -91,8 +91,9 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
             Ok(ControlFlow::Continue(()))
         },
     );
-    // The scores so far are kept, whatever ended the run.
-    let saved = scoreboard.save();
+    // The scores so far are kept, whatever ended the run, but a broken bot replaces nothing.
+    let is_broken = ending.is_err() && scoreboard.has_only_forfeits();
+    let saved = if is_broken { Ok(()) } else { scoreboard.save() };
     drop(contest);
     let ending = ending?;
     saved?;

@@ -77,6 +77,13 @@ impl Scoreboard {
         Ok(previous_best)
     }
 
+    pub fn has_only_forfeits(&self) -> bool {
+        self.games
+            .values()
+            .flatten()
+            .all(|&score| score == Score::Forfeited)
+    }
+
     pub fn save(&mut self) -> Result<()> {
         let bests_saved = self.bests.as_mut().map_or(Ok(()), Bests::save);
         if let Some(file) = self.scores_file.as_ref().filter(|_| !self.games.is_empty()) {
