@@ -6,7 +6,6 @@ mod engine_args;
 mod input;
 mod network_args;
 mod solve;
-mod stored;
 mod threads;
 mod tunables;
 

@@ -25,6 +25,7 @@ const HINT_NODES: u64 = 3000;
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Setup {
+    #[serde(with = "crate::record::stored::size")]
     size: Size,
     /// The numbers of the cells that the game starts with.
     #[serde(default)]

@@ -5,6 +5,7 @@ mod reader;
 mod run;
 mod saves;
 mod sources;
+pub mod stored;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -42,11 +43,14 @@ pub struct Record {
     pub settings: Settings,
     /// Everyone in the event, in the order of the command line; two of them played this game.
     pub players: Vec<Player>,
+    #[serde(with = "stored::size")]
     pub size: Size,
     pub seed: u64,
     /// The stones that were placed before the players took over.
+    #[serde(with = "stored::cells")]
     pub opening: Vec<Cell>,
     /// The moves after the opening.
+    #[serde(with = "stored::cells")]
     pub moves: Vec<Cell>,
     /// The time of each move.
     pub times_us: Vec<Micros>,
@@ -279,6 +283,7 @@ pub fn unless_blank<T: Default + PartialEq>(items: impl IntoIterator<Item = T>) 
 /// A game lost by breaking the rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Forfeit {
+    #[serde(with = "stored::ColourName")]
     pub colour: Colour,
     pub cause: Cause,
     /// What the player did, as in "cell 2,3 is taken".

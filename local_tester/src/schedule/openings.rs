@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::MAX_SEEDS;
 use crate::board::{Cell, Colour, Size};
 use crate::random::{Purpose, Random};
-use crate::record::Openings;
+use crate::record::{Openings, stored};
 use crate::stats::Round;
 
 /// The first `stones` cells of a shuffled board.
@@ -63,7 +63,12 @@ impl OpeningBook {
         Ok(match self {
             Self::Random { stones } => Openings::Random(*stones),
             Self::Listed(positions) => {
-                Openings::File(format!("{:016x}", xxh3_64(&serde_json::to_vec(positions)?)))
+                let stored = positions.iter().map(|(size, openings)| {
+                    let openings = openings.iter().map(|cells| stored::cells::pairs(cells));
+                    (size.side(), Vec::from_iter(openings))
+                });
+                let json = serde_json::to_vec(&BTreeMap::from_iter(stored))?;
+                Openings::File(format!("{:016x}", xxh3_64(&json)))
             }
         })
     }

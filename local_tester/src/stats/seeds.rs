@@ -17,6 +17,7 @@ const DRAW_SCORE: f64 = 10_000.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Case {
     pub seed: u64,
+    #[serde(with = "crate::record::stored::size")]
     pub size: Size,
     pub starter: Starter,
 }

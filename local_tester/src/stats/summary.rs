@@ -69,6 +69,7 @@ pub struct Breakdown<T> {
 /// The figures of one size.
 #[derive(Clone, Debug, Serialize)]
 pub struct OfSize<T> {
+    #[serde(with = "crate::record::stored::size")]
     pub size: Size,
     #[serde(flatten)]
     pub figures: T,

@@ -68,7 +68,7 @@ fn listing(entry: &Entry, reviewed: bool) -> Value {
     json!({
         "number": entry.number,
         "contest": entry.contest,
-        "size": record.size,
+        "size": record.size.side(),
         // A script's numbers cannot hold every seed.
         "seed": record.seed.to_string(),
         "side": entry.subject.index(),
@@ -103,7 +103,7 @@ fn contest(contest: &Contest, summary: &Summary) -> Value {
 
 fn row(size: Option<Size>, figures: &Figures, spread: &Spread) -> Value {
     json!({
-        "size": size,
+        "size": size.map(Size::side),
         "games": figures.games,
         "margin": figures.estimate.margin,
         "error95": figures.estimate.error95,

@@ -32,7 +32,7 @@ pub fn replay(record: &Record, review: Option<&Review>) -> Value {
     });
     let players = privacy::players(&record.players);
     json!({
-        "size": record.size,
+        "size": record.size.side(),
         "players": Colour::BOTH.map(|colour| player(record, &players, colour)),
         "opening": opening,
         "moves": Value::from_iter(record.stones().map(|cell| cell_number(record.size, cell))),

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::board::Cell;
-use crate::record::Record;
+use crate::record::{Record, stored};
 
 /// A contest game with these moves, whose points are left at zero.
 pub fn record_of(side: usize, moves: &[Cell]) -> Record {
@@ -16,7 +16,7 @@ pub fn record_of(side: usize, moves: &[Cell]) -> Record {
         "size": side,
         "seed": 1,
         "opening": [],
-        "moves": moves,
+        "moves": stored::cells::pairs(moves),
         "times_us": vec![0; moves.len()],
         "black": seat(0),
         "white": seat(1),

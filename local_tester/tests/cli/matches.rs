@@ -250,3 +250,15 @@ fn more_games_than_cores_draw_a_warning() {
     let cores = std::thread::available_parallelism().unwrap().get();
     assert!(warns(&format!("--threads {}", cores + 1)) && !warns(""));
 }
+
+#[test]
+fn an_opening_file_keeps_the_hash_that_stored_records_know_it_by() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "book",
+        "B../.W./...\nB.../..../..../....\n..../.B../.W../....\n",
+    );
+    sandbox.run(&format!("{DUEL} --openings book --out games"));
+    let settings = &sandbox.records("games")[0]["settings"];
+    assert_eq!(settings["openings"]["file"], "ab1ff524c2dc9d48");
+}

@@ -59,6 +59,7 @@ pub struct Figures {
 
 #[derive(Serialize)]
 pub struct OfSize {
+    #[serde(with = "crate::record::stored::size")]
     pub size: Size,
     #[serde(flatten)]
     pub figures: Figures,

@@ -92,7 +92,7 @@ fn listing(pair: &Pair, block: &str) -> Value {
     json!({
         // A script's numbers cannot hold every seed.
         "seed": pair.case.seed.to_string(),
-        "size": pair.case.size,
+        "size": pair.case.size.side(),
         "side": u8::from(pair.case.starter == Starter::Opponent),
         "before": change.before,
         "after": change.after,

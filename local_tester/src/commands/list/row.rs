@@ -26,6 +26,7 @@ pub struct Row {
 
 #[derive(Serialize)]
 pub struct OfSize {
+    #[serde(with = "crate::record::stored::size")]
     pub size: Size,
     #[serde(flatten)]
     pub scores: Scores,
