@@ -153,6 +153,13 @@ def check_python_files(folder: Path) -> None:
         assert shell(f"echo 6 -1 -1 | python3 main.py {entry.name}", folder) == f"{digit} {digit}\n"
 
 
+def check_rebuild(command: str, root: Path) -> None:
+    """A jar holds the time of its build, which must not make one source two bots."""
+    for flags in ("1,2 --out a.jsonl", "1,3 --out a.jsonl --resume", "1,3 --out b.jsonl"):
+        shell(command.replace("1,10", f"{flags} -N 6"), root)
+    assert "the same games" in shell("pseudotonga-tester compare java/a.jsonl java/b.jsonl", root)
+
+
 def check(language: str, root: Path) -> tuple[list[str], list[str]]:
     """Gives some scores as the starter comes, and with its two numbers set."""
     command = shell(f"pseudotonga-tester new {language} {language}", root)
@@ -163,6 +170,8 @@ def check(language: str, root: Path) -> tuple[list[str], list[str]]:
     assert changed != plain[:3]
     margin = check_match(bot, folder)
     check_undo(bot, folder)
+    if language == "java":
+        check_rebuild(command, root)
     name, entry = OLD_ENTRIES[language]
     (folder / name).write_text(entry, encoding="utf-8")
     # The Java machine has a log of its own, which goes to standard output before any class is loaded.

@@ -26,7 +26,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use commands::{compare, demo, list, matches, new, report, run};
+use commands::{compare, demo, list, matches, new, report, run, tune};
 use player::janitor::{self, Janitor};
 
 /// The exit status of every error; 1 and 3 are outcomes of a sequential test.
@@ -58,6 +58,8 @@ enum Command {
     List(list::ListArgs),
     /// Compare contest runs, seed by seed
     Compare(compare::CompareArgs),
+    /// Find the values of a bot's parameters that score best, with Optuna
+    Tune(tune::TuneArgs),
     /// Play pairs of games to learn which player is stronger
     Match(matches::MatchArgs),
     /// Print the results in record files, or in folders of them
@@ -106,6 +108,7 @@ fn dispatch(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::List(args)) => list::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),
+        Some(Command::Tune(args)) => tune::run(&args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::View(args)) => view::run(&args),

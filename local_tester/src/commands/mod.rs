@@ -7,6 +7,7 @@ pub mod matches;
 pub mod new;
 pub mod report;
 pub mod run;
+pub mod tune;
 
 /// The longest clock that can be asked for: a day.
 const MAX_LIMIT_MS: u64 = 86_400_000;

@@ -19,4 +19,5 @@ mod runs;
 mod sandbox;
 mod starters;
 mod topcoder;
+mod tuning;
 mod view;

@@ -13,7 +13,7 @@ pub mod saved_moves;
 mod score_files;
 mod scoreboard;
 mod scores;
-mod seeds;
+pub mod seeds;
 mod sizes;
 mod spelling;
 mod summary;
@@ -41,6 +41,8 @@ pub use opponent::{DEFAULT_OPPONENT, Opponent};
 use resumed::Resumed;
 pub use score_files::ScoreFiles;
 use scoreboard::Scoreboard;
+pub use scores::exact_score;
+pub use sizes::Sizes;
 pub use spelling::accept_topcoder_flags;
 
 pub fn run(args: &RunArgs) -> Result<ExitCode> {

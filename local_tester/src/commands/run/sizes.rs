@@ -1,5 +1,6 @@
 //! The sizes that `-N` leaves for a seed to choose from.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::seeds;
@@ -14,6 +15,12 @@ impl Sizes {
     /// It is drawn as the contest's size is, so `6,16` changes nothing.
     pub fn of_seed(&self, seed: u64) -> Size {
         self.0[Random::new(seed, Purpose::Contest).below(self.0.len())]
+    }
+}
+
+impl fmt::Display for Sizes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.0[0], self.0[self.0.len() - 1])
     }
 }
 
