@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
+use page_engine::numbered_cell;
+use page_engine::play::{Game, Level};
 
 use crate::board::{Cell, Size};
 use crate::player::{Fault, PlayerSpec, Process, Reply, Seat};
 use crate::record::{Micros, Note};
 
 /// All that it takes to start the bot.
-#[derive(Clone)]
 pub struct Terms {
     pub command: String,
     pub size: Size,
@@ -19,9 +20,26 @@ pub struct Terms {
     pub limit_ms: Option<u64>,
 }
 
+/// The cells of `game` that have these numbers.
+pub fn cells(game: &Game, numbers: &[usize]) -> Vec<Cell> {
+    let size = game.size();
+    let cell = |&number| numbered_cell(size, number).expect("a game's stones are on its board");
+    numbers.iter().map(cell).collect()
+}
+
 impl Terms {
+    pub fn of(game: &Game, level: &Level) -> Self {
+        Self {
+            command: level.command.clone(),
+            size: game.size(),
+            opening: cells(game, &game.setup().opening),
+            seed: game.seed(),
+            limit_ms: level.limit_ms,
+        }
+    }
+
     /// Whether the bot is sure to know `stone`, which one written for the contest alone does not.
-    pub fn knows_stones(&self) -> bool {
+    fn knows_stones(&self) -> bool {
         self.command.trim_start().starts_with("builtin:")
     }
 

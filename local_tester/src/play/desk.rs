@@ -9,7 +9,7 @@ use page_engine::{Analyst, Query, Report};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::http::{Answer, parse};
+use super::http::{Answer, Refusal, parse};
 use super::lock;
 
 /// How long a poll waits for news.
@@ -32,6 +32,7 @@ struct Job {
     reports: u64,
     report: Option<Report>,
     is_running: bool,
+    error: Option<String>,
 }
 
 #[derive(Default)]
@@ -67,6 +68,9 @@ impl Desk {
             .wait_timeout_while(lock(&self.job), PATIENCE, is_quiet);
         let (job, _) = waited.unwrap_or_else(PoisonError::into_inner);
         let is_current = job.id == id;
+        if let Some(error) = job.error.clone().filter(|_| is_current) {
+            return Err(Refusal::invalid(error));
+        }
         Ok(json!({
             "seen": job.reports,
             "report": job.report.as_ref().filter(|_| is_current && job.reports != seen),
@@ -83,13 +87,15 @@ impl Desk {
     fn work(&self, id: u64, query: &Query, stop: &Arc<AtomicBool>) {
         let mut analyst = lock(&self.analyst);
         let start = Instant::now();
-        analyst.study(query, stop, &|| start.elapsed(), &mut |report| {
+        let ending = analyst.study(query, stop, &|| start.elapsed(), &mut |report| {
             self.update(id, |job| {
                 job.report = Some(report.clone());
                 job.reports += 1;
             });
         });
-        self.update(id, |job| job.is_running = false);
+        self.update(id, |job| {
+            (job.is_running, job.error) = (false, ending.err())
+        });
     }
 
     /// Changes the job `id`, unless another has taken its place.

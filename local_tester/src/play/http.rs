@@ -1,17 +1,16 @@
 //! The HTTP side of `play`: who may ask, how much, and how answers are dressed.
 
-use std::error::Error;
-use std::fmt;
 use std::io::{self, Cursor, Read};
 use std::mem;
 
 use oxhttp::model::header::{self, HeaderName};
 use oxhttp::model::{Body, HeaderValue, Request, Response, StatusCode};
+use page_engine::play;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-/// Four times the largest request that the page makes.
-const MAX_BODY_BYTES: u64 = 4096;
+/// Room for a pasted file of positions, or for a whole line from every cell of the largest board.
+const MAX_BODY_BYTES: u64 = 1 << 20;
 /// How much of a refused body is thrown away before the connection is cut.
 const MAX_DISCARDED_BYTES: u64 = 64 << 20;
 
@@ -37,19 +36,20 @@ impl Refusal {
             message: message.to_string(),
         }
     }
-}
 
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+    pub fn invalid(message: String) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
     }
 }
 
-impl Error for Refusal {}
-
-impl From<anyhow::Error> for Refusal {
-    fn from(error: anyhow::Error) -> Self {
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}"))
+impl From<play::Refusal> for Refusal {
+    fn from(refusal: play::Refusal) -> Self {
+        let status = match refusal {
+            play::Refusal::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            play::Refusal::OutOfTurn(_) => StatusCode::CONFLICT,
+            play::Refusal::Failed(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        Self::new(status, refusal)
     }
 }
 

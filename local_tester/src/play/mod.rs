@@ -2,32 +2,31 @@
 
 mod bot;
 mod desk;
-mod game;
 mod http;
 mod menu;
 mod site;
-mod table;
+mod venue;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use oxhttp::model::{Body, Request, StatusCode};
 use oxhttp::{ListeningServer, Server};
+use page_engine::Reading;
 
-use crate::board::Size;
 use crate::commands::parse_limit;
 use crate::console::say;
 use crate::player::CONTEST_MS;
 use crate::view::{BOARD_PORT, Page, data_block};
 use desk::Desk;
-use http::{Content, HTML, JSON, Refusal};
-use menu::Menu;
+use http::{Content, HTML, JSON, Refusal, parse};
+use menu::menu;
 pub use site::{SiteArgs, write_site};
-use table::Table;
+use venue::Venue;
 
 #[derive(clap::Args)]
 pub struct PlayArgs {
@@ -47,17 +46,10 @@ pub struct PlayArgs {
 
 /// Serves until the process is ended.
 pub fn run(args: &PlayArgs) -> Result<ExitCode> {
-    let menu = Menu::new(args.exec.as_deref(), args.time_limit);
-    let page = Page::PLAY.render(&[data_block("data", &menu.choices())?]);
-    let now = || {
-        SystemTime::UNIX_EPOCH
-            .elapsed()
-            .unwrap_or_default()
-            .as_secs()
-    };
+    let menu = menu(args.exec.as_deref(), args.time_limit);
     let service = Arc::new(Service {
-        page,
-        table: Table::new(menu, Size::CONTEST[1], args.seed.unwrap_or_else(now))?,
+        page: Page::PLAY.render(&[data_block("data", &menu)?]),
+        venue: Venue::new(menu, args.seed.unwrap_or(now().as_secs()))?,
         desk: Arc::default(),
     });
     let (port, server) = match args.port {
@@ -89,23 +81,17 @@ fn listen(mut port: u16, service: &Arc<Service>) -> io::Result<(u16, ListeningSe
 
 struct Service {
     page: String,
-    table: Table,
+    venue: Venue,
     desk: Arc<Desk>,
 }
 
 impl Service {
     fn route(&self, request: &Request<Body>, body: &[u8]) -> Result<Content, Refusal> {
-        let Self { page, table, desk } = self;
+        let Self { page, venue, desk } = self;
         let answer = match (request.method().as_str(), request.uri().path()) {
             ("GET", "/") => return Ok((HTML, page.clone())),
-            ("GET", "/api/record") => return Ok((JSON, table.record())),
-            ("GET", "/api/game") => table.state(),
-            ("POST", "/api/new") => table.start(body),
-            ("POST", "/api/move") => table.play(body),
-            ("POST", "/api/reply") => table.reply(body),
-            ("POST", "/api/undo") => table.undo(body),
-            ("POST", "/api/resign") => table.resign(body),
-            ("POST", "/api/hint") => table.hint(body),
+            ("POST", "/api/play") => venue.take(parse(body)?).map_err(Refusal::from),
+            ("POST", "/api/read") => parse::<Reading>(body)?.answer().map_err(Refusal::invalid),
             ("POST", "/api/analyse") => desk.start(body),
             ("POST", "/api/analysis") => desk.poll(body),
             ("POST", "/api/stop") => desk.stop(body),
@@ -116,6 +102,10 @@ impl Service {
         };
         Ok((JSON, answer?.to_string()))
     }
+}
+
+fn now() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 /// A request that has panicked must not take all later ones with it.

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use files::{Kind, Output};
+use page_engine::play::Menu;
 
-use super::menu::Menu;
 use crate::console::say;
 use crate::view::{Page, WORKER, data_block, page_at};
 
@@ -27,7 +27,7 @@ pub fn write_site(SiteArgs { folder, engine }: &SiteArgs) -> Result<ExitCode> {
     let index = page_at(&folder.join("index.html"))?;
     let engine = fs::read(engine).with_context(|| format!("cannot read {}", engine.display()))?;
     let page = Page::SITE.render(&[
-        data_block("data", &Menu::of_site().choices())?,
+        data_block("data", &Menu::default())?,
         data_block("worker", &WORKER)?,
     ]);
     Output::new(&folder.join("engine.wasm"), ENGINE)?.write(engine)?;

@@ -27,7 +27,6 @@ use crate::console::{counted, note, say};
 use crate::progress::Progress;
 use crate::record::Record;
 use crate::runner::cores;
-pub use adviser::Adviser;
 use choice::Choice;
 use collection::{Collection, MAX_GAMES};
 pub use page::{Page, WORKER, data_block};

@@ -23,10 +23,10 @@ macro_rules! modules {
 macro_rules! app_modules {
     ($($backend:literal),+) => {
         modules![
-            $($backend),+, "app", "cells", "clipboard", "notation", "play/game", "play/setup",
-            "analysis/address", "analysis/board", "analysis/editor", "analysis/findings",
-            "analysis/importer", "analysis/marks", "analysis/move-list", "analysis/records",
-            "analysis/settings", "analysis/thinker", "analysis/tree"
+            $($backend),+, "app", "cells", "clipboard", "notation", "play/game", "play/session",
+            "play/setup", "analysis/address", "analysis/board", "analysis/editor", "analysis/findings",
+            "analysis/history", "analysis/importer", "analysis/marks", "analysis/move-list",
+            "analysis/overlay", "analysis/records", "analysis/settings", "analysis/thinker", "analysis/tree"
         ]
     };
 }
@@ -38,11 +38,14 @@ pub const WORKER: &str = web_file!("js/backend/worker.js");
 const FRAME: &str = web_file!("page.html");
 /// Stands twice in the frame: in its head and in its body.
 const SLOT: &str = "<!-- slot -->";
-/// Where a page's markup takes the controls that move through a game.
-const TRANSPORT_SLOT: &str = "<!-- transport -->";
+/// Markup that stands in several places, after the comment that holds each place.
+const SHARED_MARKUP: [(&str, &str); 2] = [
+    ("<!-- transport -->", web_file!("transport.html")),
+    ("<!-- grammar -->", web_file!("grammar.html")),
+];
 const COMMON_STYLES: [&str; 2] = [web_file!("css/base.css"), web_file!("css/board.css")];
 const COMMON_MODULES: Modules = modules![
-    "board", "dialog", "dom", "format", "groups", "names", "theme"
+    "board", "controls", "dialog", "dom", "format", "groups", "location", "names", "theme"
 ];
 
 /// The markup, styles and scripts of one of the pages. The first module is the one that is run.
@@ -97,11 +100,7 @@ impl Page {
 
     pub const PLAY: Self = Self::app(app_modules!["backend/tester"]);
 
-    pub const SITE: Self = Self::app(app_modules![
-        "backend/site",
-        "backend/engine",
-        "backend/table"
-    ]);
+    pub const SITE: Self = Self::app(app_modules!["backend/site", "backend/engine"]);
 
     const fn app(modules: Modules) -> Self {
         Self {
@@ -120,9 +119,9 @@ impl Page {
             self.import_map(),
             self.modules[0].0
         );
-        let markup = self
-            .body
-            .replace(TRANSPORT_SLOT, web_file!("transport.html"));
+        let markup = (SHARED_MARKUP.iter()).fold(self.body.to_owned(), |markup, (slot, shared)| {
+            markup.replace(slot, shared)
+        });
         let body = markup + &blocks.concat();
         FRAME.replacen(SLOT, &head, 1).replacen(SLOT, &body, 1)
     }

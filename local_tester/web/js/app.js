@@ -1,7 +1,9 @@
 // The page for playing and analysing, over either back end. The address says which tab is open.
 
 import { AnalysisBoard } from "#analysis/board";
-import { find, part, releaseFocusAfterClicks } from "#dom";
+import { setUpControls } from "#controls";
+import { find, part } from "#dom";
+import { readServerField } from "#location";
 import { PlayedGame } from "#play/game";
 import { setUpTheme } from "#theme";
 
@@ -9,26 +11,30 @@ import { setUpTheme } from "#theme";
 
 /** @param {Backend} backend */
 export function start(backend) {
-  const game = new PlayedGame(backend);
   const analysis = new AnalysisBoard(backend, (start) => {
     location.hash = "play";
     game.playFrom(start);
   });
+  const game = new PlayedGame(backend, (link, isNews) => analysis.offer(link, isNews));
 
   function followAddress() {
-    const fields = new URLSearchParams(location.hash.slice(1));
+    const hash = location.hash.slice(1);
+    const fields = new URLSearchParams(hash);
     const analysing = ["analyse", "position", "moves"].some((name) => fields.has(name));
     part("table").hidden = analysing;
     part("study").hidden = !analysing;
     find("play-tab", HTMLAnchorElement).ariaCurrent = analysing ? null : "page";
     find("analyse-tab", HTMLAnchorElement).ariaCurrent = analysing ? "page" : null;
-    if (analysing) analysis.open(fields);
-    else analysis.close();
+    if (analysing) analysis.open(hash);
+    else {
+      analysis.close();
+      game.open(readServerField("server", hash));
+    }
     scrollTo(0, 0);
   }
 
   setUpTheme();
-  releaseFocusAfterClicks();
+  setUpControls();
   part("source").before(part("tabs"));
   addEventListener("hashchange", followAddress);
   addEventListener("pagehide", () => analysis.close());

@@ -71,14 +71,22 @@ export function announce(id, text) {
 }
 
 /**
+ * Whether a key or a paste belongs to a field of text.
+ * @param {Event} event
+ */
+export const isTyping = ({ target }) =>
+  target instanceof Element && target.matches("textarea, input[type=text]");
+
+/**
  * Whether a key press is free to act as a shortcut of the page.
  * @param {KeyboardEvent} event
  */
-export function isShortcut({ target, key, altKey, ctrlKey, metaKey }) {
+export function isShortcut(event) {
+  const { target, key, altKey, ctrlKey, metaKey } = event;
   // A menu has up and down, and can spare left and right.
-  const menu = key === "ArrowLeft" || key === "ArrowRight" ? "" : ", select";
-  const taken = target instanceof Element && target.matches(`textarea${menu}`);
-  return !(taken || altKey || ctrlKey || metaKey || document.querySelector("dialog[open]"));
+  const isForMenu = target instanceof HTMLSelectElement && !/^Arrow(Left|Right)$/.test(key);
+  const isTaken = isForMenu || isTyping(event) || document.querySelector("dialog[open]");
+  return !(isTaken || altKey || ctrlKey || metaKey);
 }
 
 /**
@@ -87,22 +95,6 @@ export function isShortcut({ target, key, altKey, ctrlKey, metaKey }) {
  */
 export const isOnControl = ({ target }) =>
   target instanceof Element && target.matches("a, button, summary");
-
-/** A control that kept the focus after a click would swallow the page's keys. */
-export function releaseFocusAfterClicks() {
-  let byPointer = false;
-  /** @type {(selector: string) => (event: Event) => void} */
-  const release =
-    (selector) =>
-    ({ target }) => {
-      const control = target instanceof Element && target.closest(selector);
-      if (byPointer && control instanceof HTMLElement) control.blur();
-    };
-  document.addEventListener("pointerdown", () => (byPointer = true), true);
-  document.addEventListener("keydown", () => (byPointer = false), true);
-  document.addEventListener("click", release("a, button, summary"));
-  document.addEventListener("change", release("select, [type=radio]"));
-}
 
 /**
  * Shows the end of a text, where a bot's last words say why it failed.

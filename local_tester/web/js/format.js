@@ -1,6 +1,6 @@
 // Numbers and cells as the pages print them.
 
-/** @import { Cell, Side } from "#types" */
+/** @import { Cell, RunTitle, Side } from "#types" */
 
 export const COLOURS = /** @type {const} */ (["Black", "White"]);
 export const CLASSES = /** @type {const} */ (["black", "white"]);
@@ -27,6 +27,19 @@ export function signed(value, decimals = 0) {
   return (value > 0 ? "+" : "−") + (decimals === 0 ? count(Number(digits)) : digits);
 }
 
+/**
+ * The decimals that an error needs to show, unless it is none at all.
+ * @param {number | null} error
+ * @param {number} least
+ */
+export function decimalsFor(error, least) {
+  const MOST = 9;
+  for (let decimals = least; decimals <= MOST; decimals++) {
+    if ((error ?? 0) * 10 ** decimals > 0.5) return decimals;
+  }
+  return least;
+}
+
 /** @param {number} ms */
 export function duration(ms) {
   if (ms >= 1000) return `${Number((ms / 1000).toPrecision(3))} s`;
@@ -34,7 +47,16 @@ export function duration(ms) {
 }
 
 /** @param {number} mb */
-export const megabytes = (mb) => `${count(Math.ceil(mb))} MB`;
+export const megabytes = (mb) => `${count(Math.round(mb))} MB`;
+
+const moments = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+/**
+ * A run's name, and when it began by the reader's clock.
+ * @param {RunTitle} run
+ */
+export const runName = ({ name, began }) =>
+  began === null ? name : `${name}, ${moments.format(new Date(began))}`;
 
 /** @param {number} size */
 export const boardName = (size) => `${size}×${size}`;

@@ -1,9 +1,9 @@
-// Positions as text, and links to the analysis board.
+// Writes positions as text, and links to the analysis board. The back ends read positions.
 
-import { cellName, plural } from "#format";
+import { cellName } from "#format";
 import { stonesAfter } from "#groups";
 
-/** @import { Cell, Stones } from "#types" */
+/** @import { Cell, Side } from "#types" */
 
 export const SIZES = Array.from({ length: 15 }, (_, index) => index + 2);
 
@@ -20,42 +20,8 @@ export function notationOf(size, moves) {
 }
 
 /**
- * Reads a position on one line, or with a row on each.
- * @param {string} text
- */
-export function readPosition(text) {
-  const rows = text
-    .split(/[\r\n]+/)
-    .map((line) => line.replace(/#.*/, ""))
-    // A position on one line may stand among the fields of a table, and a board among coordinates.
-    .map((line) => line.split(/[\t,;]/).find((field) => field.includes("/")) ?? line)
-    .flatMap((line) =>
-      line
-        .replace(/[\s"'`,;]/g, "")
-        .replace(/^\d+/, "")
-        .split("/"),
-    )
-    .filter((row) => row !== "")
-    .map((row) => [...row.replaceAll("…", "...")]);
-  const size = rows.length;
-  for (const [index, row] of rows.entries()) {
-    const found = row.find((mark) => !"BWbw.".includes(mark));
-    if (found)
-      throw new Error(`row ${index} has the character “${found}”; a cell is B, W or a dot`);
-  }
-  if (!SIZES.includes(size)) throw new Error(`a board has 2 to 16 rows, and this one has ${size}`);
-  for (const [index, { length }] of rows.entries()) {
-    if (length === size) continue;
-    throw new Error(`row ${index} has ${plural(length, "cell")}, but the board has ${size} rows`);
-  }
-  /** @type {Record<string, 0 | 1>} */
-  const sides = { B: 0, W: 1 };
-  return { size, opening: inTurns(rows.flat().map((mark) => sides[mark.toUpperCase()])) };
-}
-
-/**
  * An order of play that leaves these stones.
- * @param {Stones} stones
+ * @param {(Side | null | undefined)[]} stones
  * @returns {Cell[]}
  */
 export function inTurns(stones) {

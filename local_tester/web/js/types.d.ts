@@ -22,8 +22,16 @@ export interface Match {
   games: Listing[];
 }
 
+export interface RunTitle {
+  name: string;
+  /** In ISO 8601. Old records do not say. */
+  began: string | null;
+  comment: string | null;
+}
+
 /** The games between two players under one set of settings, seen by the first of them. */
 export interface Contest {
+  run: RunTitle | null;
   players: [string, string];
   settings: string;
   /** What a reader of the table should know, such as games that it cannot count. */
@@ -46,6 +54,9 @@ export interface Estimate {
 export interface Figures extends Estimate {
   size: number | null;
   games: number;
+  /** The contest's, if these are its games. */
+  score: number | null;
+  scoreError95: number | null;
   elo: number | null;
   eloError95: number | null;
   wins: number;
@@ -137,15 +148,15 @@ export interface Opponent {
   about: string;
   /** Whether it is the user's own program. */
   isOwn: boolean;
-  strengths: string[];
-  /** One for each strength. */
+  /** Whether it is the server that a person describes. */
+  isDescribed: boolean;
+  /** The weakest first. */
   levels: Level[];
 }
 
 export interface Level {
+  label: string;
   about: string;
-  command: string;
-  limitMs: number | null;
   /** How the static site plays it, if it can. A server is spelt as for `--assume`. */
   mind: { bot?: number | null; novice?: number; server?: string } | null;
 }
@@ -157,21 +168,24 @@ export interface Setup {
   side: Side;
   opponent: string;
   strength: string;
+  /** Empty unless the opponent is the server that is described. */
+  description: string;
 }
 
 /** A game between the person and a bot. */
 export interface Table {
-  /** Goes up with every change, so that a request made from an old board is refused. */
-  version: number;
+  /** All of it, as text that the page keeps and sends back with the next action. */
+  game: string;
+  menu: Menu;
   setup: Setup;
+  /** The description of the opponent, if it is a server. */
+  server: string | null;
   /** The opening's stones, and then the players'. */
   moves: Cell[];
   points: [number, number];
   turn: "person" | "bot" | "over";
   canUndo: boolean;
-  /** Whether the bot may not survive an undo. */
-  undoIsRisky: boolean;
-  /** Why the bot has forfeited. */
+  /** What the bot did to forfeit. */
   forfeit: string | null;
   resigned: boolean;
   /** The end of the bot's standard error, once the game is over. */
@@ -180,18 +194,21 @@ export interface Table {
   record: string;
 }
 
-export interface Hint {
-  cell: Cell;
-  margin: number;
-  exact: boolean;
-}
+export type Action =
+  "open" | "reply" | "undo" | "resign" | { new: Setup } | { move: { cell: Cell; us: number } };
 
 /** What the analysis board hands over to be played. */
 export interface Start {
   size: number;
   opening: Cell[];
   side: Side;
-  assume: string;
+  server?: string;
+}
+
+/** A position that has been read. */
+export interface Board {
+  size: number;
+  stones: (Side | null)[];
 }
 
 export interface Query {
@@ -202,6 +219,8 @@ export interface Query {
   opponentMoves: boolean;
   lines: number;
   ms: number;
+  /** What earlier searches have found. No report says less. */
+  known?: Report;
 }
 
 export interface Report {
@@ -212,6 +231,8 @@ export interface Report {
   lines: Line[];
   /** Whether the first line is a whole game against a server whose every answer is known. */
   planned: boolean;
+  /** Whether the lines start with a move that the server draws by lot. */
+  drawn: boolean;
   /** For each cell, the chance that it is played. */
   policy: number[];
   /** For each empty cell, its final group's part of a side's stones, negative if the other side's. */
@@ -227,13 +248,15 @@ export interface Line {
   exact: boolean;
 }
 
-export type Route = "game" | "new" | "move" | "reply" | "undo" | "resign" | "hint";
-
-/** Where the game is kept and the engine runs. */
+/** Where the engine and the bots run. */
 export interface Backend {
   menu: Menu;
-  /** A hint is answered with a `Hint`, and all else with a `Table`. */
-  ask(route: Route, body?: object): Promise<any>;
+  /** Settles once the engine is there. */
+  ready(): Promise<void>;
+  /** The answer means nothing once `signal` has aborted. */
+  play(step: { game: string; action: Action }, signal?: AbortSignal): Promise<Table>;
+  /** The positions in a text, of which there is one at least. */
+  read(text: string): Promise<Board[]>;
   /** Settles when the search ends. No report comes once `signal` has aborted. */
   analyse(query: Query, onReport: (report: Report) => void, signal: AbortSignal): Promise<void>;
 }

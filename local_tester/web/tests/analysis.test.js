@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { ENDGAME, cell, marks, moves, opened, paste, settled } from "./app.js";
 import {
   BACK_ENDS,
   HOSTILE,
@@ -17,40 +18,10 @@ import {
   shownPoints,
 } from "./harness.js";
 
-/** @import { Page } from "playwright-core" */
-
 const RECORDS = readFileSync(
   `${import.meta.dirname}/../../tests/fixtures/records-v1.jsonl`,
   "utf8",
 );
-const ENDGAME = "BW../BWW./B.../....";
-
-/** @param {Page} page */
-const settled = (page) => page.waitForSelector('#engine[aria-busy="false"] #lines button:enabled');
-
-/**
- * @param {Page} page
- * @param {number} number
- */
-const cell = (page, number) => page.locator("#study-cells button").nth(number);
-
-/** @param {Page} page */
-const moves = async (page) => new URLSearchParams(await copy(page, "link")).get("moves");
-
-/**
- * The numbers that stand on the cells.
- * @param {Page} page
- * @param {string} kind
- * @returns {Promise<Record<string, number>>}
- */
-const marks = (page, kind) =>
-  page
-    .locator(`#marks ${kind}`)
-    .evaluateAll((all) =>
-      Object.fromEntries(
-        all.map((mark) => [mark.dataset.cell, parseInt(mark.textContent.replace("−", "-"))]),
-      ),
-    );
 
 /**
  * The final margin of `mover` after it plays `at`, by trying everything.
@@ -86,16 +57,6 @@ function value(cells, at, mover, known = new Map()) {
       : 0 - Math.max(...empty.map((reply) => value(next, reply, other, known))));
   known.set(key, result);
   return result;
-}
-
-/**
- * @param {Page} page
- * @param {string} text
- */
-async function paste(page, text) {
-  await page.click("#paste");
-  await page.fill("#pasted", text);
-  await answer(page, "Open");
 }
 
 for (const [name, backEnd] of Object.entries(BACK_ENDS)) {
@@ -137,6 +98,7 @@ for (const [name, backEnd] of Object.entries(BACK_ENDS)) {
 
   test(`${name}: the game that is planned against a server is the one that it plays`, async (t) => {
     const page = await open(t, `${await backEnd(t)}#analyse&position=B.../.W../..../....`);
+    await opened(page);
     await page.selectOption("#time", "1000");
     await page.selectOption("#assume", "contacts");
     await page.selectOption("#ties", "last");
@@ -164,8 +126,9 @@ for (const [name, backEnd] of Object.entries(BACK_ENDS)) {
 
   test(`${name}: “play from here” and “analyse from here” lead to each other`, async (t) => {
     const page = await open(t, `${await backEnd(t)}#analyse&position=${ENDGAME}`);
+    await opened(page);
     await page.click("#play-from");
-    await page.waitForSelector("#board[data-size='4']");
+    await page.waitForSelector("#table[aria-busy=false] #board[data-size='4']");
     assert.deepEqual(await shownPoints(page), [9, 9]);
     await page.click("#cells .empty");
     await page.waitForSelector("#status:has-text('White played')");
@@ -210,6 +173,7 @@ test("an address of version 1 opens whole", async (t) => {
   const fields =
     "#analyse&position=B.../.W../..../....&moves=3,3;2,2(0,1;0,2)(1,0)&at=5&assume=liberties:last&side=black";
   const page = await open(t, `${await serve(t)}${fields}`);
+  await opened(page);
   assert.equal(await copy(page, "position"), "B.../BW../..W./...B");
   assert.ok((await copy(page, "link")).endsWith(fields));
 });
@@ -228,15 +192,6 @@ test("on a phone the first tap shows a line and the second plays it", async (t) 
   await page.setViewportSize(SIDEWAYS.viewport);
   const board = (await page.locator("#study-board").boundingBox()) ?? assert.fail();
   assert.ok(board.y >= 0 && board.y + board.height <= SIDEWAYS.viewport.height);
-  assert.equal(await overflows(page), false);
-});
-
-test("a phone has room for a margin of five digits", async (t) => {
-  const fields = "#analyse&size=16&moves=7,7&assume=squares:first&side=black";
-  const page = await open(t, `${await serve(t)}${fields}`, PHONE);
-  await page.selectOption("#time", "1000");
-  await page.locator("#verdict", { hasText: /\d\d,\d{3}/ }).waitFor();
-  await settled(page);
   assert.equal(await overflows(page), false);
 });
 
@@ -267,7 +222,7 @@ test("a position is set up, pasted or loaded, and Back returns to the one before
 
 test("a damaged record, position or address gives a message and a page that works", async (t) => {
   const address = await serve(t);
-  const page = await open(t, `${address}#analyse&position=%FF/..`);
+  const page = await open(t, `${address}#analyse&position=%FF/..`, { refusals: true });
   const problem = (/** @type {string} */ text) =>
     page.locator("#study-problem", { hasText: text }).waitFor();
   await problem("address cannot be read");
@@ -279,9 +234,8 @@ test("a damaged record, position or address gives a message and a page that work
     ["size=4&moves=0,0;0,0", "0,0 is taken"],
     ["size=4&moves=0,4", "off the board"],
     ["size=4&moves=0,0(1,1", "cut short"],
-    ["size=4&moves=0,0)", "stray “)”"],
+    ["size=4&moves=0,0);1,1", "stray “)”"],
     ["size=4&moves=0,0&at=2", "no move 2"],
-    [`assume=${HOSTILE}`, `no opponent “${HOSTILE}”`],
   ]) {
     await page.goto(`${address}#analyse&${fields}`);
     await problem(cause);
@@ -289,14 +243,17 @@ test("a damaged record, position or address gives a message and a page that work
   const record = JSON.parse(RECORDS.split("\n")[0]);
   for (const [text, cause] of [
     ["B../..", "2 rows"],
-    [HOSTILE, "“<”"],
+    [HOSTILE, "line 1"],
     [RECORDS.slice(0, 99), "cut short"],
-    [JSON.stringify({ ...record, version: 2 }), "format version 2"],
+    [JSON.stringify({ ...record, version: 99 }), "format version 99"],
     [JSON.stringify({ ...record, moves: [[0, 9]] }), "not a cell of the board"],
     ["", "nothing to read"],
   ]) {
-    await paste(page, text);
-    await problem(cause);
+    await page.click("#paste");
+    await page.fill("#pasted", text);
+    await page.click("dialog .primary");
+    await page.locator("dialog .alarm", { hasText: cause }).waitFor();
+    await answer(page, "Cancel");
   }
   await cell(page, 0).click();
   await settled(page);

@@ -111,6 +111,7 @@ test("a phone shows a forfeit beside a whole game, and names stay text", async (
   const [black, white] = pointsOf(moves);
   const cut = {
     ...whole,
+    run: { id: "c", name: HOSTILE, began: "2030-01-02T03:04:05Z" },
     players: [{ ...whole.players[0], name: HOSTILE }, whole.players[1]],
     moves,
     times_us: whole.times_us.slice(0, moves.length),
@@ -118,10 +119,14 @@ test("a phone shows a forfeit beside a whole game, and names stay text", async (
     white: { ...whole.white, points: white },
     forfeit: { colour: ["black", "white"][bot], cause: "timeout", detail: HOSTILE },
   };
-  const page = await open(t, `${compare(old, old, [cut]).address}#run=C&seed=1`, PHONE);
+  const page = await open(t, `${compare(old, old, [cut]).address}#run=C&seed=1`, {
+    ...PHONE,
+    timezoneId: "UTC",
+  });
   assert.match(await page.innerText("#parting"), /the bot plays \d,\d in A, and has no move in C/);
-  assert.equal(await page.innerText("#after .alarm"), `The bot forfeits (timeout): ${HOSTILE}`);
-  assert.equal(await page.textContent("#after .name"), HOSTILE);
+  const fault = `In C the bot forfeits (timeout): ${HOSTILE}`;
+  assert.equal(await page.innerText("#endings .alarm"), fault);
+  assert.equal(await page.textContent("#after .name"), `${HOSTILE}, 2 Jan 2030, 03:04`);
   const [left, right] = await page
     .locator(".twin .board")
     .evaluateAll((boards) => boards.map((board) => board.getBoundingClientRect().toJSON()));
@@ -148,4 +153,23 @@ test("a page of many seeds keeps the worst and the best, and counts all", async 
   await page.selectOption(".seeds select", "Best first");
   const [best] = compare(after, before).figures.regressions;
   assert.equal(await page.innerText(".seeds a"), String(best.seed));
+});
+
+test("the order of the seeds outlasts a seed and a reload", async (t) => {
+  const page = await open(t, compare(old, fresh).address);
+  await page.selectOption(".seeds select", "By seed");
+  await page.click(".seeds a");
+  await page.reload();
+  await page.click("#all-seeds");
+  await page.waitForSelector(".seeds");
+  assert.equal((await page.locator(".seeds a").allTextContents()).join(""), "12345678");
+});
+
+test("a crash of the baseline is named, with its error output", async (t) => {
+  const script = 'read size; read move; echo 0 0; read move; echo "last words" >&2; exit 1';
+  writeFileSync(scratch("crash.sh"), script);
+  const page = await open(t, compare(run("crashed.jsonl", "sh crash.sh"), old).address);
+  await page.click(".seeds tr:has(.tag:text-is('crash'))");
+  await page.waitForSelector("#endings .alarm:has-text('In A the bot forfeits (crash)')");
+  assert.equal(await page.innerText("#endings pre"), "last words\n");
 });

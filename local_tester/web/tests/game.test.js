@@ -201,9 +201,11 @@ test("a review marks the moves that lost most, with the engine's choice", async 
 
 test("names, commands, error output and a forfeit's reason stay text", async (t) => {
   const text = `${HOSTILE}<!--<script><img src=x onerror=alert(1)>`;
+  // A command is shown without its folders, so this one has no slash.
+  const command = "<img onerror=alert(1)>";
   const hostile = structuredClone(record);
   for (const [index, player] of hostile.players.entries())
-    Object.assign(player, { name: text + index, command: text });
+    Object.assign(player, { name: text + index, command });
   hostile.black.stderr = text;
   hostile.forfeit = { colour: "black", cause: "crash", detail: text };
   const page = await open(
@@ -216,7 +218,7 @@ test("names, commands, error output and a forfeit's reason stay text", async (t)
   await page.click("#rows tr");
   await page.waitForSelector("#black-stderr");
   assert.equal(await page.textContent("#black-name"), text + hostile.black.player);
-  assert.equal(await page.textContent("#black-command"), text);
+  assert.equal(await page.textContent("#black-command"), command);
   assert.equal(await page.textContent("#black-stderr"), text);
   assert.equal(await page.textContent("#forfeit"), `Black forfeits (crash): ${text}`);
   assert.equal(await page.locator("img").count(), 0);

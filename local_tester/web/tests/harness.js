@@ -34,7 +34,7 @@ const CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "g
 const browser = await chromium.launch({ executablePath: findBrowser("CHROMIUM", CHROMIUMS) });
 after(async () => {
   await browser.close();
-  rmSync(folder, { recursive: true });
+  rmSync(folder, { recursive: true, maxRetries: 5 });
 });
 
 /**
@@ -100,21 +100,26 @@ function afterThePages(test, stop) {
 }
 
 /**
- * Starts `play` for the length of a test, and returns its address.
+ * Starts `play` for the length of a test at most.
  * @param {TestContext} test
  * @param {string[]} options
  */
-export async function serve(test, ...options) {
-  const server = spawn(TESTER, ["play", "--seed", "1", "--port", "0", ...options], {
+export async function startTester(test, ...options) {
+  const port = options.includes("--port") ? [] : ["--port", "0"];
+  const server = spawn(TESTER, ["play", "--seed", "1", ...port, ...options], {
     cwd: folder,
     stdio: ["ignore", "pipe", "inherit"],
   });
+  const exit = once(server, "exit");
   afterThePages(test, () => server.kill());
-  const [greeting] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+  const [greeting] = await Promise.race([once(server.stdout, "data"), exit]);
   const address = /http:\/\/127\.0\.0\.1:\d+\//.exec(String(greeting));
   assert.ok(address, `play gave no address: ${greeting}`);
-  return address[0];
+  return { address: address[0], stop: () => server.kill() && exit };
 }
+
+/** @type {(test: TestContext, ...options: string[]) => Promise<string>} The address of a new `play`. */
+export const serve = async (test, ...options) => (await startTester(test, ...options)).address;
 
 /**
  * Serves the static site below a path, as a plain host would, and returns its address.

@@ -200,7 +200,7 @@ test("forfeits, draws and unfinished pairs are told apart, in columns that a pho
   };
   const page = await open(t, pageOf([...records, { ...game, seed: 99, forfeit }]), PHONE);
   assert.equal(await page.textContent("tfoot .forfeits"), "0 : 1");
-  assert.match(await page.innerText(".caveat"), /1 unfinished pair/);
+  assert.match(await page.innerText(".caveat"), /1 game of unfinished pairs/);
   const headings = await page.locator("thead th:visible").allInnerTexts();
   for (const heading of ["Seed", "Played as", "Points"]) assert.ok(headings.includes(heading));
   const spills = (/** @type {Element[]} */ cells) =>
@@ -225,5 +225,44 @@ test("pairs that repeat earlier ones are mentioned", async (t) => {
   const options = ["--opening", "0", "--sizes", "6", "--pairs", "1"];
   const pair = play("once.jsonl", BOT, "builtin:random", ...options);
   const page = await open(t, pageOf([...pair, ...pair.map((game) => ({ ...game, seed: 99 }))]));
-  assert.equal(await page.innerText(".caveat"), "The margin and Elo leave out 1 repeated pair.");
+  assert.equal(
+    await page.innerText(".caveat"),
+    "Repeats, which are no new evidence and are left out: 1 pair.",
+  );
+});
+
+test("memory is rounded as in `report`", async (t) => {
+  const used = records.map((record) => {
+    const [black, white] = [record.black, record.white].map((side) => ({ ...side, peak_kb: 7300 }));
+    return { ...record, black, white };
+  });
+  const page = await open(t, pageOf(used));
+  assert.match(tester("report", "games.jsonl"), / 7 ?[/:] ?7\b/);
+  assert.match(await page.innerText(".usage"), /memory 7 MB : 7 MB/);
+});
+
+test("a run has its name and time above its table, in the list and at its games", async (t) => {
+  const runs = ["wide", "deep"].flatMap((name) => {
+    tester(
+      "run",
+      "-exec",
+      "builtin:random",
+      "-seed",
+      "1,2",
+      "-N",
+      "4",
+      "--name",
+      name,
+      "--out",
+      name,
+    );
+    return readRecords(name);
+  });
+  const page = await open(t, pageOf(runs));
+  const title = /(wide|deep), \d+ \w+ \d{4}, \d\d:\d\d$/;
+  for (const place of [".contest .run", "#rows .players"]) {
+    assert.match(await page.innerText(place), title);
+  }
+  await page.click("#rows a");
+  assert.match(await page.innerText("#game-facts:visible"), title);
 });

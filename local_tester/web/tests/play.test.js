@@ -4,69 +4,22 @@ import assert from "node:assert/strict";
 import { rmSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { click, idle, opened, save, says, start, stones } from "./app.js";
 import {
   BACK_ENDS,
   HOSTILE,
   PHONE,
   SIDEWAYS,
   answer,
+  copy,
   open,
   overflows,
   pointsOf,
-  readRecords,
   scratch,
   serve,
   shownPoints,
   tester,
 } from "./harness.js";
-
-/** @import { Page } from "playwright-core" */
-
-/** @param {Page} page */
-const idle = (page) => page.waitForSelector('#table[aria-busy="false"]');
-
-/** @param {Page} page */
-const stones = (page) => page.locator("#cells button:not(.empty)").count();
-
-/**
- * @param {Page} page
- * @param {string} status a part of it
- */
-const says = (page, status) => page.waitForSelector(`#status:has-text("${status}")`);
-
-/**
- * @param {Page} page
- * @param {string} selector
- */
-async function click(page, selector) {
-  await page.click(selector);
-  await idle(page);
-}
-
-/**
- * @param {Page} page
- * @param {Record<string, string>} choices
- */
-async function start(page, choices) {
-  await idle(page);
-  for (const [id, value] of Object.entries(choices)) await page.selectOption(`#${id}`, value);
-  await page.click("#new-game");
-  await page.waitForSelector("#cells button:focus");
-  await idle(page);
-}
-
-/**
- * @param {Page} page
- * @param {string} file
- * @param {boolean} isUnfinished
- */
-async function save(page, file, isUnfinished = false) {
-  const download = page.waitForEvent("download");
-  await page.click("#save");
-  if (isUnfinished) assert.match(await answer(page, "Save"), /counts as resigned/);
-  await (await download).saveAs(scratch(file));
-  return readRecords(file)[0];
-}
 
 for (const [name, backEnd] of Object.entries(BACK_ENDS)) {
   test(`${name}: a game is played to its end by mouse, and its saves count as one`, async (t) => {
@@ -145,7 +98,10 @@ for (const [name, backEnd] of Object.entries(BACK_ENDS)) {
       await idle(page);
       assert.equal(await stones(page), expected);
     }
+    await page.tap("#hint");
+    await page.waitForSelector(".advice");
     await page.tap("#cells .empty");
+    assert.match(await page.innerText("#status"), /Expected: .* for you\. Tap 0,\d again/);
     await page.tap("#confirm");
     await idle(page);
     assert.equal(await stones(page), 4);
@@ -164,13 +120,15 @@ test("the command of -exec and what it writes stay text", async (t) => {
   await idle(page);
   assert.equal(await page.textContent("#white-name"), command);
   await click(page, "#cells .empty");
-  assert.match((await page.textContent("#status")) ?? "", /forfeits: .*<\/script><b>/);
+  await says(page, "forfeits");
+  assert.match(await page.innerText("#forfeit"), /<\/script><b>/);
   assert.equal((await page.innerText("#stderr")).trim(), HOSTILE);
   assert.equal(await page.locator("#table b:not(.points)").count(), 0);
 });
 
 test("while a bot hangs the page reloads, resigns and starts another game", async (t) => {
   const page = await open(t, await serve(t, "-exec", "sleep 600", "-timeLimit", "600000"));
+  await idle(page);
   await page.click("#cells .empty");
   await says(page, "thinking");
   await page.reload();
@@ -215,15 +173,33 @@ test("undo warns of a bot's restart, and a bot that has gone is named", async (t
   assert.equal(await stones(page), 2);
 });
 
-test("a stale tab saves the game that it shows, and a failed hint ends", async (t) => {
+test("each tab has a game of its own, and a new tab starts with the latest", async (t) => {
   const address = await serve(t);
-  const [stale, other] = [await open(t, address, { refusals: true }), await open(t, address)];
-  await click(stale, "#cells .empty");
-  await other.click("#new-game");
-  await answer(other, "New game");
-  await other.waitForSelector("#cells button:focus");
-  assert.equal((await save(stale, "stale.jsonl", true)).moves.length, 2);
-  await click(stale, "#hint");
-  assert.match(await stale.innerText("#problem"), /has changed/);
-  assert.deepEqual([await stale.innerText("#status"), await stones(stale)], ["Your move.", 0]);
+  const first = await open(t, address);
+  await click(first, "#cells .empty");
+  const second = await open(t, address);
+  await click(second, "#cells .empty");
+  assert.equal(await stones(second), 4);
+  await click(first, "#cells .empty >> nth=-1");
+  assert.deepEqual([await stones(first), await first.isVisible("#problem")], [4, false]);
+});
+
+test("the form changes a game until the person has moved, and is then for the next", async (t) => {
+  const page = await open(t, await serve(t));
+  await idle(page);
+  await page.focus("#size");
+  for (const key of ["ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowRight"])
+    await page.keyboard.press(key);
+  await page.waitForSelector('#table[aria-busy="false"] #board[data-size="6"]');
+  assert.equal(await page.locator("#size:focus").count(), 1);
+  await page.selectOption("#opponent", "server-contacts");
+  await page.selectOption("#strength", "Last ties");
+  await click(page, "#cells .empty");
+  await page.selectOption("#size", "4");
+  assert.equal(await page.innerText("#setup-title"), "The next game");
+
+  await page.click("#analyse-tab");
+  await opened(page);
+  const link = /size=6&moves=0,0;\d,\d&at=2&assume=contacts:last&side=white$/;
+  assert.match(await copy(page, "link"), link);
 });

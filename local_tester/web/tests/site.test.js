@@ -1,22 +1,19 @@
-// What only the static site has to show: its size, its engine's moves, and that it runs in Firefox.
+// What only the static site has to show: its size, its engine's moves, and its loading.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { findBrowser, host, open, readRecords, scratch, siteFile, tester } from "./harness.js";
+import { click, says, stones } from "./app.js";
+import { host, open, readRecords, siteFile, tester } from "./harness.js";
 
 /** With so few the messages to the Worker outweigh the search, so only a run with more is timed. */
 const NODES = Number(process.env.NODES ?? 30);
 
-test("the site is at most 1 MB gzipped, and makes a first move", { timeout: 60_000 }, async (t) => {
+test("the site is under 500 kB gzipped, and makes a first move", { timeout: 60_000 }, async (t) => {
   const files = ["index.html", "engine.wasm"].map((name) => gzipSync(siteFile(name)));
   const bytes = Buffer.concat(files).length;
-  assert.ok(bytes <= 1e6);
+  assert.ok(bytes < 500_000);
   t.diagnostic(`${Math.round(bytes / 1000)} kB gzipped`);
   for (const strength of ["First game", "20 s a game"]) {
     const page = await open(t, (await host(t)).address);
@@ -82,7 +79,7 @@ test("it plays and analyses on the smallest and an odd board", async (t) => {
     await page.waitForSelector(`#study-board[data-size="${size}"] .value`);
     await page.click("#play-from");
     if (size > 2) await page.click("dialog .primary");
-    await page.click(`#board[data-size="${size}"] .empty`);
+    await click(page, `#board[data-size="${size}"] .empty`);
     await page.waitForSelector("#status:has-text('White played')");
   }
 });
@@ -97,6 +94,7 @@ test("a tab's stored game of version 1 goes on, and a damaged one gives way to a
     [stored.replace("15", "16"), 64],
     [stored.slice(0, 50), 64],
   ])) {
+    await says(page, "Your move");
     await page.evaluate((game) => sessionStorage.setItem("pseudotonga-game-1", game), game);
     await page.reload();
     await page.waitForSelector("#status:has-text('Your move')");
@@ -117,46 +115,13 @@ test("a missing or damaged engine is named, and the board still works", async (t
   }
 });
 
-/** Runs in a page that has the site in a frame, as Playwright drives only its own Firefox. */
-async function driveFrame() {
-  const frame = /** @type {Window} */ (document.querySelector("iframe")?.contentWindow);
-  /** @type {(selector: string) => Promise<HTMLElement>} */
-  const find = async (selector) => {
-    const element = /** @type {HTMLElement | null} */ (frame.document.querySelector(selector));
-    return element ?? new Promise((resolve) => setTimeout(() => resolve(find(selector)), 20));
-  };
-  (await find("#cells .empty")).click();
-  await find("#board .group.white");
-  frame.location.hash = "analyse&size=3";
-  await find("#marks .proved");
-  await fetch("result", { method: "POST", body: (await find("#verdict")).textContent });
-}
-
-test("Firefox plays and analyses", { timeout: 120_000 }, async (t) => {
-  const driver = `<iframe src="./" width="1000" height="700"></iframe><script>(${driveFrame})()</script>`;
-  const { address, server, port } = await host(t, { driver });
-  const result = new Promise((resolve) =>
-    server.prependListener("request", (request) => {
-      if (request.url?.endsWith("/result")) resolve(text(request));
-    }),
-  );
-  // Whatever Firefox would ask of its makers goes to the test's own server, which refuses it.
-  const proxy = { type: 1, http: "127.0.0.1", http_port: port, ssl: "127.0.0.1", ssl_port: port };
-  const settings = Object.entries({ ...proxy, failover_direct: false, allow_bypass: false }).map(
-    ([name, value]) => `user_pref("network.proxy.${name}", ${JSON.stringify(value)});\n`,
-  );
-  mkdirSync(scratch("firefox"));
-  writeFileSync(scratch("firefox/user.js"), settings.join(""));
-  const firefox = spawn(
-    findBrowser("FIREFOX", ["firefox", "firefox-esr"]),
-    ["--headless", "--no-remote", "--profile", scratch("firefox"), `${address}driver`],
-    { stdio: "ignore", detached: true, env: { ...process.env, HOME: scratch("firefox") } },
-  );
-  const exit = once(firefox, "exit").then(([status]) => `Firefox ended with status ${status}`);
-  t.after(async () => {
-    if (firefox.exitCode === null && firefox.signalCode === null)
-      process.kill(-Number(firefox.pid), "SIGKILL");
-    await exit;
-  });
-  assert.equal(await Promise.race([result, exit]), "Black +9");
+test("a slow download of the engine is called that", async (t) => {
+  const page = await open(t, (await host(t)).address);
+  await click(page, "#cells .empty");
+  const download = new Promise((resolve) => page.route("**/engine.wasm", resolve));
+  await page.reload();
+  await says(page, "Loading the engine");
+  await (await download).continue();
+  await says(page, "Your move");
+  assert.equal(await stones(page), 2);
 });

@@ -98,7 +98,6 @@ fn listing(pair: &Pair, block: &str) -> Value {
         "after": change.after,
         "difference": change.difference,
         "parting": change.parting_move,
-        "forfeit": change.forfeit,
         "forfeits": pair.forfeits(),
         "block": block,
     })

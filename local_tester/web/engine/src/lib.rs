@@ -3,15 +3,18 @@
 
 mod analysis;
 mod novice;
+#[cfg(any(test, target_arch = "wasm32"))]
 mod opponent;
+pub mod play;
+mod reading;
 mod server;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
 pub use analysis::{Analyst, Query, Report};
 pub use novice::Novice;
-pub use opponent::{Mind, Seat, Turn};
-use pseudotonga::{BoardSize, Cell};
+use pseudotonga::{BoardSize, Cell, Position};
+pub use reading::Reading;
 
 /// The number by which the pages know a cell.
 pub fn cell_number(size: BoardSize, cell: Cell) -> usize {
@@ -22,4 +25,15 @@ pub fn cell_number(size: BoardSize, cell: Cell) -> usize {
 pub fn numbered_cell(size: BoardSize, number: usize) -> Result<Cell, String> {
     let cell = size.cells().nth(number);
     cell.ok_or_else(|| format!("the board has no cell number {number}"))
+}
+
+/// The position after the cells with these numbers have been played on a board of that `side`.
+fn position_after(side: usize, stones: &[usize]) -> Result<Position, String> {
+    let size = BoardSize::new(side).ok_or("a size is from 2 to 16")?;
+    let mut position = Position::new(size);
+    for &number in stones {
+        let cell = numbered_cell(size, number)?;
+        position.play(cell).map_err(|error| error.to_string())?;
+    }
+    Ok(position)
 }

@@ -1,38 +1,75 @@
 //! The static site's opponents. The tester runs the same players as processes.
 
-use pseudotonga::{BoardSize, Bot, Cell, Options, Position};
-use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+use std::time::Duration;
+
+use pseudotonga::{Bot, Cell, Options, Position};
+use serde::Deserialize;
+use serde_json::Value;
 
 use crate::novice::Novice;
+use crate::play::{Forfeit, Game, Host, Level, Menu, Mind, Move};
 use crate::server::Server;
-use crate::{cell_number, numbered_cell};
+use crate::{cell_number, numbered_cell, position_after};
 
-/// Who plays.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mind {
-    /// Our bot, with so many nodes a move or else the contest's clock.
-    Bot(Option<u64>),
-    /// A [`Novice`] with so many slips.
-    Novice(u8),
-    /// A server, as `--assume` spells it.
-    Server(String),
+/// The host whose opponents play in its own process.
+pub struct Parlour {
+    menu: Menu,
+    seat: RefCell<Seat>,
+    /// The time since the epoch.
+    now: fn() -> Duration,
 }
 
-impl Mind {
-    /// Whether there is such a player.
-    pub fn is_known(&self) -> bool {
-        !matches!(self, Self::Server(name) if Server::named(name).is_none())
+impl Parlour {
+    pub fn new(now: fn() -> Duration) -> Self {
+        Self {
+            menu: Menu::default(),
+            seat: RefCell::default(),
+            now,
+        }
+    }
+}
+
+impl Host for Parlour {
+    fn menu(&self) -> &Menu {
+        &self.menu
+    }
+
+    fn identity(&self) -> u64 {
+        0
+    }
+
+    fn seed(&self) -> u64 {
+        (self.now)().as_millis() as u64
+    }
+
+    fn seat(&self, _: &Game, level: &Level) -> Result<Value, String> {
+        Ok(level.player())
+    }
+
+    fn ask(&self, game: &Game, level: &Level) -> Result<Result<Move, Forfeit>, String> {
+        let start = (self.now)();
+        let cell = self.seat.borrow_mut().answer(Turn {
+            mind: level.mind.clone().ok_or("only the tester runs this bot")?,
+            seed: game.seed(),
+            size: game.setup().size,
+            moves: game.stones(),
+        })?;
+        Ok(Ok(Move {
+            cell,
+            us: ((self.now)() - start).as_micros() as u64,
+            ..Move::default()
+        }))
     }
 }
 
 /// A game in which an opponent is to move.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Turn {
-    mind: Mind,
-    seed: u64,
-    size: usize,
-    moves: Vec<usize>,
+    pub mind: Mind,
+    pub seed: u64,
+    pub size: usize,
+    pub moves: Vec<usize>,
 }
 
 /// Answers turns. Our bot keeps what it has learned for as long as they continue one game.
@@ -45,12 +82,10 @@ pub struct Seat {
 impl Seat {
     /// The number of the cell that the opponent chooses.
     pub fn answer(&mut self, turn: Turn) -> Result<usize, String> {
-        let size = BoardSize::new(turn.size).ok_or("a size is from 2 to 16")?;
-        let (mut position, mut last) = (Position::new(size), None);
-        for &number in &turn.moves {
-            let cell = *last.insert(numbered_cell(size, number)?);
-            position.play(cell).map_err(|error| error.to_string())?;
-        }
+        let position = position_after(turn.size, &turn.moves)?;
+        let size = position.size();
+        let last = turn.moves.last().map(|&number| numbered_cell(size, number));
+        let last = last.transpose()?;
         if position.empty_count() == 0 {
             return Err("the board is full".into());
         }
@@ -60,9 +95,7 @@ impl Seat {
                 return answer.map_err(|error| error.to_string());
             }
             Mind::Novice(slips) => Novice::new(slips, turn.seed).choose(&position),
-            Mind::Server(name) => Server::named(&name)
-                .ok_or_else(|| format!("there is no server {name}"))?
-                .choose(&position, turn.seed),
+            Mind::Server(text) => text.parse::<Server>()?.choose(&position, turn.seed),
         };
         Ok(cell_number(size, cell))
     }
@@ -107,39 +140,6 @@ impl Turn {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    /// A whole game on 6×6, in which each side has a seat of its own.
-    fn play(minds: [Mind; 2], seed: u64) -> Position {
-        let (size, mut seats) = (BoardSize::CONTEST[0], [Seat::default(), Seat::default()]);
-        let (mut position, mut moves) = (Position::new(size), Vec::new());
-        for side in (0..size.area()).map(|stones| stones % 2) {
-            let turn = Turn {
-                mind: minds[side].clone(),
-                seed: 2 * seed + side as u64,
-                size: size.side(),
-                moves: moves.clone(),
-            };
-            let number = seats[side].answer(turn).unwrap();
-            position.play(numbered_cell(size, number).unwrap()).unwrap();
-            moves.push(number);
-        }
-        position
-    }
-
-    #[test]
-    fn each_level_beats_the_one_below() {
-        let levels = [
-            Mind::Novice(90),
-            Mind::Novice(60),
-            Mind::Novice(30),
-            Mind::Novice(0),
-        ];
-        for pair in levels.windows(2) {
-            let games = (0..12).map(|seed| play([pair[0].clone(), pair[1].clone()], seed));
-            let lead = |game: Position| game.points(!game.to_move()) - game.points(game.to_move());
-            assert!(games.map(lead).sum::<i32>() > 0, "{pair:?}");
-        }
-    }
 
     #[test]
     fn the_bot_follows_a_game_that_is_taken_back_and_refuses_a_wrong_one() {

@@ -7,12 +7,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::{Analyst, Query, Seat, Turn};
+use crate::opponent::{Parlour, Seat, Turn};
+use crate::play::{Host, Step, table};
+use crate::{Analyst, Query, Reading, Report};
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
+    /// The time since the epoch, which never goes back.
     safe fn now_ms() -> f64;
     /// Fills as many bytes from `start` as `serve` was told of.
     fn read_request(start: *mut u8);
@@ -24,11 +27,15 @@ unsafe extern "C" {
 #[serde(rename_all = "lowercase")]
 enum Request {
     Analyse(Query),
+    Play(Step),
+    Read(Reading),
+    /// A move at any strength, by which the site is held to the native bot.
     Turn(Turn),
 }
 
 thread_local! {
     static ANALYST: RefCell<Analyst> = RefCell::default();
+    static PARLOUR: Parlour = Parlour::new(now);
     static SEAT: RefCell<Seat> = RefCell::default();
 }
 
@@ -43,16 +50,25 @@ extern "C" fn serve(length: usize) {
         Ok(Request::Analyse(query)) => ANALYST.with_borrow_mut(|analyst| {
             // The host stops a search by ending its Worker, and has no use for the flag.
             let (start, never) = (now(), Arc::default());
-            analyst.study(&query, &never, &|| now() - start, &mut |report| {
-                send(report)
-            });
+            let publish = &mut |report: &Report| send(report);
+            if let Err(error) = analyst.study(&query, &never, &|| now() - start, publish) {
+                conclude(Err(error));
+            }
         }),
-        Ok(Request::Turn(turn)) => match SEAT.with_borrow_mut(|seat| seat.answer(turn)) {
-            Ok(cell) => send(&json!({ "cell": cell })),
-            Err(error) => send(&json!({ "error": error })),
-        },
-        Err(error) => send(&json!({ "error": error.to_string() })),
+        Ok(Request::Play(step)) => PARLOUR.with(|parlour| {
+            conclude(step.take(parlour).map(|game| table(&game, parlour.menu())));
+        }),
+        Ok(Request::Read(reading)) => conclude(reading.answer()),
+        Ok(Request::Turn(turn)) => {
+            let cell = SEAT.with_borrow_mut(|seat| seat.answer(turn));
+            conclude(cell.map(|cell| json!({ "cell": cell })));
+        }
+        Err(error) => conclude(Err(error)),
     }
+}
+
+fn conclude(result: Result<Value, impl ToString>) {
+    send(&result.unwrap_or_else(|error| json!({ "error": error.to_string() })));
 }
 
 fn now() -> Duration {

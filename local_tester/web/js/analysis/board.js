@@ -3,31 +3,31 @@
 import { STRONG, addressOf, readAddress } from "#analysis/address";
 import { Editor } from "#analysis/editor";
 import { Findings } from "#analysis/findings";
+import { TreeHistory } from "#analysis/history";
 import { setUpImports } from "#analysis/importer";
-import { lineMarks, marginMarks, ownerMarks, policyMarks } from "#analysis/marks";
 import { drawMoves } from "#analysis/move-list";
+import { Overlay } from "#analysis/overlay";
 import { Settings } from "#analysis/settings";
 import { Thinker } from "#analysis/thinker";
 import { Tree } from "#analysis/tree";
 import { drawStones } from "#board";
 import { Cells } from "#cells";
 import { copyOnClick } from "#clipboard";
-import { announce, button, find, isOnControl, isShortcut, part, radioValue, select } from "#dom";
+import { announce, button, find, isOnControl, isShortcut, isTyping, part, select } from "#dom";
 import { CLASSES, SIDES, cellName, count, mover, other, sentence, signed } from "#format";
 import { pointsOf, stonesAfter } from "#groups";
+import { keepAddress, showAddress } from "#location";
 import { notationOf } from "#notation";
 
 /** @import { Study } from "#analysis/address" */
 /** @import { Backend, Cell, Start } from "#types" */
 
-/** Browsers refuse to rewrite the address many times a second. */
-const ADDRESS_DELAY_MS = 200;
-/** A pointer on its way across the board should not set off every line. */
-const PREVIEW_DELAY_MS = 200;
 const LONG_STEP = 10;
 
 export class AnalysisBoard {
+  #backend;
   #tree = new Tree(8);
+  #history = new TreeHistory();
   #thinker;
   #settings = new Settings(
     () => this.#changed(),
@@ -36,74 +36,93 @@ export class AnalysisBoard {
   #editor = new Editor(
     () => this.#changed(),
     (opening) => this.#load({ tree: new Tree(this.#tree.size, opening) }),
+    () => this.#address,
   );
+  #overlay = new Overlay();
   #listener = {
     choose: (/** @type {Cell} */ cell, /** @type {boolean} */ byFinger) =>
       this.#choose(cell, byFinger),
-    point: (/** @type {Cell | undefined} */ cell = undefined) => this.#point(cell),
+    point: (/** @type {Cell | undefined} */ cell = undefined) => this.#overlay.point(cell),
   };
   #cells = new Cells(part("study-cells"), this.#listener);
   #findings = new Findings({ ...this.#listener, adopt: (moves) => this.#adopt(moves) });
-  /** @type {Cell | undefined} The cell under the mouse or the keyboard. */
-  #pointed;
-  /** @type {Cell | undefined} The cell that a second tap would play. */
-  #selected;
+  /** @type {string | undefined} The address that is being read. */
+  #reading;
+  #wasOpened = false;
   #isPaused = false;
-  #addressTimer = 0;
-  #previewTimer = 0;
 
   /**
    * @param {Backend} backend
    * @param {(start: Start) => void} playFrom
    */
   constructor(backend, playFrom) {
+    this.#backend = backend;
     this.#thinker = new Thinker(backend, () => this.#drawFindings());
-    /** @type {Record<string, (tree: Tree) => void>} */
-    const edits = {
-      "study-first": (tree) => tree.go(tree.root),
-      "study-back": (tree) => tree.step(-1),
-      "study-forward": (tree) => tree.step(1),
-      "study-last": (tree) => tree.toEnd(),
-      "study-confirm": (tree) => this.#selected !== undefined && tree.play(this.#selected),
-      promote: (tree) => tree.promote(),
-      prune: (tree) => tree.prune(),
+    /** @type {Record<string, (event: MouseEvent) => void>} */
+    const actions = {
+      "study-first": () => this.#edit((tree) => tree.go(tree.root)),
+      "study-back": () => this.#edit((tree) => tree.step(-1)),
+      "study-forward": () => this.#edit((tree) => tree.step(1)),
+      "study-last": () => this.#edit((tree) => tree.toEnd()),
+      "study-confirm": () => this.#choose(/** @type {Cell} */ (this.#overlay.selected), false),
+      "study-undo": () => this.#show(this.#history.undo(this.#tree)),
+      "study-redo": () => this.#show(this.#history.redo(this.#tree)),
+      promote: () => this.#rework((tree) => tree.promote()),
+      // The second click of a double click would take the move before as well.
+      prune: ({ detail }) => detail < 2 && this.#rework((tree) => tree.prune()),
+      think: () => this.#toggleEngine(),
+      "set-up": () => this.#editor.edit(this.#stones),
+      "play-from": () => playFrom(this.#start()),
     };
-    for (const [id, edit] of Object.entries(edits)) {
-      button(id).addEventListener("click", () => this.#edit(edit));
+    for (const [id, action] of Object.entries(actions)) {
+      button(id).addEventListener("click", action);
     }
-    button("think").addEventListener("click", () => this.#toggleEngine());
-    button("set-up").addEventListener("click", () => this.#editor.edit(this.#stones));
-    button("play-from").addEventListener("click", () => playFrom(this.#start()));
     select("new-board").addEventListener("change", () => {
       this.#load({ tree: new Tree(Number(select("new-board").value)) });
       select("new-board").value = "";
     });
-    part("overlays").addEventListener("change", () => this.#drawMarks());
     copyOnClick("copy-position", () => this.#position);
     copyOnClick("copy-link", () => new URL(this.#address, location.href).href);
-    setUpImports((study) => this.#load(study));
+    setUpImports(backend, (study) => this.#load(study));
     document.addEventListener("keydown", (event) => this.#press(event));
   }
 
   /**
-   * An address that cannot be read leaves the board as it was.
-   * @param {URLSearchParams} fields
+   * An address that cannot be read leaves the board as it was, and stays there to be mended.
+   * @param {string} hash without its `#`
    */
-  open(fields) {
-    announce("study-problem", null);
-    try {
-      const study = readAddress(fields);
-      this.#tree = study.tree;
-      this.#settings.assumption = study;
-    } catch (error) {
-      announce("study-problem", `This address cannot be read. ${sentence(error)}`);
+  async open(hash) {
+    this.close();
+    this.#reading = hash;
+    this.#refresh();
+    const study = await readAddress(hash, this.#backend).catch(sentence);
+    if (this.#reading !== hash) return;
+    this.#reading = undefined;
+    if (typeof study === "string") {
+      announce("study-problem", `This address cannot be read. ${study}`);
+      return this.#refresh();
     }
-    this.#editor.edit(undefined);
+    this.#settings.assumption = study;
+    if (this.#wasOpened) this.#history.note(this.#tree, study.tree);
+    this.#tree = study.tree;
+    this.#editor.resume();
+    this.#show(study.tree);
   }
 
   close() {
+    this.#reading = undefined;
     this.#thinker.stop();
-    clearTimeout(this.#addressTimer);
+    keepAddress();
+  }
+
+  /**
+   * Lets the tab lead to the game in hand, unless the board holds later work.
+   * @param {string} link
+   * @param {boolean} isNews whether the game has just changed
+   */
+  offer(link, isNews) {
+    if (this.#wasOpened && (!isNews || this.#editor.stones)) return;
+    find("analyse-tab", HTMLAnchorElement).href = link;
   }
 
   get #toMove() {
@@ -131,24 +150,46 @@ export class AnalysisBoard {
     const { assume, side } = this.#settings.assumption;
     const { size, current } = this.#tree;
     const person = assume === STRONG ? this.#toMove : other(side);
-    return { size, opening: current.stones, side: person, assume };
+    return { size, opening: current.stones, side: person, server: this.#settings.server };
+  }
+
+  /** @param {Partial<Study>} study */
+  #load({ tree = this.#tree, ...assumption }) {
+    this.#leaveForBack(() => {
+      this.#settings.assumption = { ...this.#settings.assumption, ...assumption };
+      this.#history.note(this.#tree, tree);
+      this.#editor.edit(undefined);
+      this.#show(tree);
+    });
+    scrollTo(0, 0);
+  }
+
+  /** @param {(tree: Tree) => void} edit one that loses something */
+  #rework(edit) {
+    this.#leaveForBack(() => this.#edit(edit));
   }
 
   /**
-   * Replaces the tree. The old one stays in the browser's history, for Back.
-   * @param {Partial<Study>} study
+   * Makes a change, and keeps what was before it in the browser's history.
+   * @param {() => void} change
    */
-  #load(study) {
+  #leaveForBack(change) {
     history.replaceState(null, "", this.#address);
-    const address = addressOf({ tree: this.#tree, ...this.#settings.assumption, ...study });
-    history.pushState(null, "", address);
-    this.open(new URLSearchParams(address.slice(1)));
-    scrollTo(0, 0);
+    change();
+    history.pushState(null, "", this.#address);
   }
 
   /** @param {(tree: Tree) => void} edit */
   #edit(edit) {
+    const before = this.#tree.copy();
     edit(this.#tree);
+    this.#history.note(before, this.#tree);
+    this.#show(this.#tree);
+  }
+
+  /** @param {Tree} tree */
+  #show(tree) {
+    this.#tree = tree;
     announce("study-problem", null);
     this.#changed();
   }
@@ -160,23 +201,11 @@ export class AnalysisBoard {
   #choose(cell, byFinger) {
     if (this.#editor.stones) return this.#editor.touch(cell);
     const isTaken = this.#tree.current.stones.includes(cell);
-    if (!isTaken && (!byFinger || cell === this.#selected)) {
+    if (!isTaken && (!byFinger || cell === this.#overlay.selected)) {
       return this.#edit((tree) => tree.play(cell));
     }
-    this.#selected = isTaken ? undefined : cell;
-    this.#drawMarks();
-  }
-
-  /** @param {Cell} [cell] */
-  #point(cell) {
-    clearTimeout(this.#previewTimer);
-    const show = (/** @type {Cell | undefined} */ pointed) => {
-      if (pointed === this.#pointed) return;
-      this.#pointed = pointed;
-      this.#drawMarks();
-    };
-    show(undefined);
-    if (cell !== undefined) this.#previewTimer = window.setTimeout(show, PREVIEW_DELAY_MS, cell);
+    this.#overlay.selected = isTaken ? undefined : cell;
+    this.#drawFindings();
   }
 
   /**
@@ -200,49 +229,60 @@ export class AnalysisBoard {
   /** @param {KeyboardEvent} event */
   #press(event) {
     const isElsewhere = part("study").hidden || this.#editor.stones || event.defaultPrevented;
-    if (isElsewhere || !isShortcut(event) || this.#settings.hasFocus) return;
-    if (isOnControl(event) && [" ", "Enter"].includes(event.key)) return;
+    if (isElsewhere || isTyping(event)) return;
+    const key = event.key.toLowerCase();
+    const action =
+      event.ctrlKey || event.metaKey ? editKey(key, event) : this.#plainKey(key, event);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+
+  /**
+   * @param {string} key
+   * @param {KeyboardEvent} event
+   */
+  #plainKey(key, event) {
+    if (!isShortcut(event) || this.#settings.hasFocus) return;
+    if (isOnControl(event) && [" ", "enter"].includes(key)) return;
     const step = event.shiftKey ? LONG_STEP : 1;
     const best = this.#thinker.report?.lines[0]?.moves[0];
-    const overlay = (/** @type {string} */ name) => this.#settings.toggleOverlay(name);
-    const action = {
+    return {
       arrowleft: () => this.#edit((tree) => tree.step(-step)),
       arrowright: () => this.#edit((tree) => tree.step(step)),
       arrowup: () => this.#edit((tree) => tree.cross(-1)),
       arrowdown: () => this.#edit((tree) => tree.cross(1)),
       home: () => button("study-first").click(),
       end: () => button("study-last").click(),
-      delete: () => button("prune").click(),
+      delete: () => event.repeat || button("prune").click(),
       " ": () => button("think").click(),
       enter: () => this.#cells.focus(best),
       b: () => best !== undefined && this.#choose(best, false),
-      p: () => overlay("policy"),
-      o: () => overlay("owners"),
-    }[event.key.toLowerCase()];
-    if (!action) return;
-    event.preventDefault();
-    action();
+      p: () => this.#settings.toggleOverlay("policy"),
+      o: () => this.#settings.toggleOverlay("owners"),
+    }[key];
   }
 
   /** Follows a change of the position or of the settings. */
   #changed() {
+    [this.#wasOpened, this.#reading] = [true, undefined];
+    this.#refresh();
+    find("analyse-tab", HTMLAnchorElement).href = this.#address;
+    showAddress(this.#address);
+  }
+
+  #refresh() {
     const [tree, { assume, side }] = [this.#tree, this.#settings.assumption];
     const opponentMoves = assume !== STRONG && side === this.#toMove;
     const query = { position: this.#position, assume, opponentMoves };
-    const mayThink = !(this.#isPaused || this.#isFull || this.#editor.stones);
-    this.#thinker.attend({ ...query, ...this.#settings.limits(tree.size) }, mayThink);
-    clearTimeout(this.#previewTimer);
-    this.#pointed = this.#selected = undefined;
+    const mayThink = !(this.#isPaused || this.#isFull || this.#editor.stones || this.#reading);
+    const limits = this.#settings.limits(tree.size);
+    this.#thinker.attend({ ...query, ...limits }, tree.current.stones, mayThink);
+    this.#overlay.forgetCells();
+    part("study").ariaBusy = String(this.#reading !== undefined);
     this.#drawPosition();
     this.#drawFindings();
     drawMoves(part("moves"), tree, (node) => this.#edit(() => tree.go(node)));
-
-    const [address, before] = [this.#address, location.hash];
-    find("analyse-tab", HTMLAnchorElement).href = address;
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = window.setTimeout(() => {
-      if (location.hash === before) history.replaceState(null, "", address);
-    }, ADDRESS_DELAY_MS);
   }
 
   #drawPosition() {
@@ -263,6 +303,8 @@ export class AnalysisBoard {
     for (const id of ["study-first", "study-back", "prune"]) button(id).disabled = !current.parent;
     for (const id of ["study-forward", "study-last"])
       button(id).disabled = !current.children.length;
+    button("study-undo").disabled = !this.#history.canUndo;
+    button("study-redo").disabled = !this.#history.canRedo;
     button("promote").disabled = isOnMainLine;
     button("play-from").disabled = this.#isFull;
   }
@@ -271,44 +313,32 @@ export class AnalysisBoard {
     const { size, current } = this.#tree;
     const { report, isThinking, problem } = this.#thinker;
     this.#findings.show(size, current.stones, report);
+    this.#findings.showPlan(size, current.stones, report, this.#settings.server !== undefined);
+    this.#overlay.show(size, current.stones.length, this.#editor.stones ? undefined : report);
     this.#cells.show(size, this.#editor.stones ?? this.#stones, (cell) => {
-      const line = this.#editor.stones ? undefined : this.#lineFrom(cell);
+      const line = this.#overlay.lineFrom(cell);
       return line && `empty, ${line.exact ? "proved" : "about"} ${signed(line.margin)}`;
     });
-    part("engine").ariaBusy = String(isThinking);
+    const { selected } = this.#overlay;
+    this.#cells.select(selected);
+    button("study-confirm").disabled = selected === undefined;
+    button("study-confirm").textContent = `Play ${cellName(selected ?? 0, size)}`;
+
+    part("engine").ariaBusy = String(isThinking || this.#reading !== undefined);
     announce("engine-problem", problem ?? null);
-    const isSettled = this.#isFull || (report?.done && report.lines.every(({ exact }) => exact));
+    const moves = size ** 2 - current.stones.length;
+    const isSolved = report?.lines.every((line) => line.exact && line.moves.length === moves);
     button("think").textContent = isThinking ? "Stop" : report?.done ? "Think longer" : "Think";
-    button("think").disabled = Boolean(isSettled);
-    this.#drawMarks();
+    button("think").disabled = this.#isFull || Boolean(report?.done && isSolved);
   }
+}
 
-  /** @param {Cell | undefined} cell */
-  #lineFrom(cell) {
-    return this.#thinker.report?.lines.find(({ moves }) => moves[0] === cell);
-  }
-
-  #drawMarks() {
-    const { size } = this.#tree;
-    const report = this.#editor.stones ? undefined : this.#thinker.report;
-    const overlay = radioValue("overlay");
-    const cell = this.#selected ?? (overlay === "margins" ? this.#pointed : undefined);
-    const line = report && this.#lineFrom(cell);
-    const draw = { margins: marginMarks, policy: policyMarks, owners: ownerMarks }[overlay];
-    const marks = line
-      ? lineMarks(size, line.moves, this.#toMove)
-      : report && draw?.(size, report, this.#toMove);
-    const layer = find("marks", SVGSVGElement);
-    layer.setAttribute("viewBox", `0 0 ${size} ${size}`);
-    layer.replaceChildren(...(marks ?? []));
-    this.#cells.select(this.#selected);
-
-    const name = cell === undefined ? "" : cellName(cell, size);
-    part("legend").dataset.shows = line ? "line" : overlay;
-    part("line-note").textContent = line
-      ? `${name}: ${signed(line.margin)}, ${line.exact ? "proved" : report?.planned ? "planned" : "expected"}, with this line.`
-      : "";
-    button("study-confirm").hidden = this.#selected === undefined;
-    button("study-confirm").textContent = `Play ${name}`;
-  }
+/**
+ * What a key does with Ctrl, or with a Mac's Command.
+ * @param {string} key
+ * @param {KeyboardEvent} event
+ */
+function editKey(key, { shiftKey }) {
+  const id = { z: shiftKey ? "study-redo" : "study-undo", y: "study-redo" }[key];
+  return id && (() => button(id).click());
 }

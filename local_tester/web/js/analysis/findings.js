@@ -72,8 +72,29 @@ export class Findings {
       rest.textContent = others.slice(0, MOVES_IN_A_ROW).join("  ");
     }
     drawVerdict(size, stones, report);
-    part("plan").hidden = !report?.planned;
-    if (report?.planned) drawPlan(size, [...stones, ...lines[0].moves], lines[0].moves.length);
+  }
+
+  /**
+   * Against a server the plan keeps its place while there is none, so that nothing else moves.
+   * @param {number} size
+   * @param {Cell[]} stones
+   * @param {Report | undefined} report
+   * @param {boolean} isAgainstServer
+   */
+  showPlan(size, stones, report, isAgainstServer) {
+    const plan = report?.planned ? report.lines[0].moves : undefined;
+    const end = plan ? [...stones, ...plan] : [];
+    const [black, white] = pointsAfter(size, end);
+    part("plan").hidden = !isAgainstServer;
+    button("adopt-plan").disabled = !plan;
+    drawBoard(part("plan-board"), size, end);
+    part("plan-result").textContent = plan ? lead(black - white, 0) : "none";
+    part("plan-note").textContent = plan
+      ? `Every answer of this server can be computed. After ${plural(plan.length, "more move")} ` +
+        `the game ends ${count(black)} : ${count(white)}.`
+      : report?.drawn
+        ? "The server draws this move by lot. The one shown is only one that it may play."
+        : "A whole game can be planned if the server’s ties are fixed.";
   }
 }
 
@@ -107,18 +128,4 @@ function drawVerdict(size, stones, report) {
   // Small leads matter most, so the bar moves with the square root.
   const share = Math.sqrt(Math.abs(margin ?? 0)) / Math.ceil(size ** 2 / 2);
   part("balance").style.width = `${50 + 50 * Math.sign(margin ?? 0) * share}%`;
-}
-
-/**
- * @param {number} size
- * @param {Cell[]} stones those of the full board
- * @param {number} moves how many of them are planned
- */
-function drawPlan(size, stones, moves) {
-  const [black, white] = pointsAfter(size, stones);
-  drawBoard(part("plan-board"), size, stones);
-  part("plan-result").textContent = lead(black - white, 0);
-  part("plan-note").textContent =
-    `Every answer of this server can be computed. After ${plural(moves, "more move")} ` +
-    `the game ends ${count(black)} : ${count(white)}.`;
 }

@@ -34,7 +34,7 @@ export function readRecords(text) {
  */
 function linesOf(text) {
   try {
-    return [JSON.stringify(JSON.parse(text))];
+    return [JSON.stringify(JSON.parse(text.trim()))];
   } catch {
     return text.split(/\r\n?|\n/);
   }

@@ -1,12 +1,17 @@
 // The controls that say whom the engine assumes, how much it does, and what stands on the cells.
 
-import { SERVERS, STRONG } from "#analysis/address";
-import { part, radioValue, select } from "#dom";
+import { STRONG } from "#analysis/address";
+import { find, part, radioValue, select } from "#dom";
 import { boardName, other } from "#format";
 import { SIZES } from "#notation";
 
 /** @import { Side } from "#types" */
 
+const SERVERS = ["liberties", "contacts", "boundary", "squares"];
+const LISTED = RegExp(`^(${SERVERS.join("|")})(?::(first|last|random))?$`);
+const PLAYERS = [STRONG, "shallow"];
+/** In the menu of opponents, the server that is typed. */
+const DESCRIBED = "described";
 /** Up to this size a search can afford a margin for every move, and the cells have room for it. */
 const SMALL_BOARD = 8;
 const LINES_ON_A_LARGE_BOARD = 16;
@@ -14,12 +19,17 @@ const LINES_ON_A_LARGE_BOARD = 16;
 const PLANS = 5;
 
 export class Settings {
+  #description = find("assumed-description", HTMLInputElement);
+
   /**
    * @param {() => void} changed
    * @param {() => Side} toMove
    */
   constructor(changed, toMove) {
-    select("assume").append(...SERVERS.map((name) => new Option(`Server: ${name}`, name)));
+    select("assume").append(
+      ...SERVERS.map((name) => new Option(`Server: ${name}`, name)),
+      new Option("Describe a server", DESCRIBED),
+    );
     select("new-board").append(...SIZES.map((size) => new Option(boardName(size), String(size))));
     select("assume").addEventListener("change", () => {
       // The menu of sides is still hidden if no opponent was assumed until now.
@@ -33,18 +43,27 @@ export class Settings {
 
   get assumption() {
     const name = select("assume").value;
+    const listed = SERVERS.includes(name) ? `${name}:${select("ties").value}` : name;
     return {
-      assume: SERVERS.includes(name) ? `${name}:${select("ties").value}` : name,
+      assume: name === DESCRIBED ? this.#description.value.trim() : listed,
       side: /** @type {Side} */ (Number(select("assumed-side").value)),
     };
   }
 
   set assumption({ assume, side }) {
-    const [name, ties = "first"] = assume.split(":");
+    const [, server, ties = "random"] = LISTED.exec(assume) ?? [];
+    const name = PLAYERS.includes(assume) ? assume : (server ?? DESCRIBED);
     select("assume").value = name;
-    select("ties").value = ties;
+    if (server) select("ties").value = ties;
+    if (name === DESCRIBED) this.#description.value = assume;
     select("assumed-side").value = String(side);
     this.#offerDetails();
+  }
+
+  /** The description of the opponent, if it is a server. */
+  get server() {
+    const { assume } = this.assumption;
+    return PLAYERS.includes(assume) ? undefined : assume;
   }
 
   /** Radio buttons need the arrow keys for themselves. */
@@ -55,7 +74,7 @@ export class Settings {
   /** @param {number} size */
   limits(size) {
     const bySize = size <= SMALL_BOARD ? size ** 2 : LINES_ON_A_LARGE_BOARD;
-    const usual = SERVERS.includes(select("assume").value) ? PLANS : bySize;
+    const usual = this.server === undefined ? bySize : PLANS;
     return { lines: Number(select("breadth").value) || usual, ms: Number(select("time").value) };
   }
 
@@ -75,12 +94,13 @@ export class Settings {
    */
   describe(side, isToMove) {
     const { assume, side: assumed } = this.assumption;
-    const notes = [assume !== STRONG && side === assumed && assume, isToMove && "to move"];
+    const notes = [isToMove && "to move", assume !== STRONG && side === assumed && assume];
     return notes.filter(Boolean).join(" · ");
   }
 
   #offerDetails() {
     part("ties-field").hidden = !SERVERS.includes(select("assume").value);
     part("assumed-side-field").hidden = select("assume").value === STRONG;
+    part("assumed-description-field").hidden = select("assume").value !== DESCRIBED;
   }
 }

@@ -1,6 +1,7 @@
 // A tree of variations, and its text: moves joined by `;`, with each of several branches in brackets.
 
 import { cellName } from "#format";
+import { notationOf } from "#notation";
 
 /** @import { Cell } from "#types" */
 
@@ -59,6 +60,24 @@ export class Tree {
     /** @type {(node: Node) => string} */
     const from = (node) => cellName(moveOf(node), this.size) + after(node);
     return after(this.root).replace(/^;/, "");
+  }
+
+  /** The index of the current move among `nodes`. */
+  get place() {
+    return this.nodes().indexOf(this.current);
+  }
+
+  copy() {
+    const tree = Tree.parse(this.size, this.root.stones, String(this));
+    tree.go(tree.nodes()[this.place]);
+    return tree;
+  }
+
+  /** @param {Tree} other */
+  hasSameMoves(other) {
+    /** @param {Tree} tree */
+    const text = (tree) => `${notationOf(tree.size, tree.root.stones)} ${tree}`;
+    return text(this) === text(other);
   }
 
   /** The root, and then the moves in the order of the text. */

@@ -20,14 +20,11 @@ async function compile() {
 }
 
 /** Compiles once, but tries again after a failure. */
-function engineModule() {
+export function engineModule() {
   compiled ??= compile();
   compiled.catch(() => (compiled = undefined));
   return compiled;
 }
-
-// It loads while the person looks at the board.
-engineModule();
 
 export class Engine {
   /** @type {Worker | undefined} One that is free. What it has learned serves the next request. */
@@ -36,13 +33,13 @@ export class Engine {
   /**
    * Gives the last answer to a request, or nothing if `signal` stopped it.
    * @param {object} request a `Request` of `engine/src/wasm.rs`
-   * @param {AbortSignal} signal
+   * @param {AbortSignal} [signal]
    * @param {(answer: any) => void} [onAnswer]
    * @returns {Promise<any>}
    */
   async run(request, signal, onAnswer) {
     const module = await engineModule();
-    if (signal.aborted) return;
+    if (signal?.aborted) return;
     const worker = this.#idle ?? new Worker(SCRIPT);
     this.#idle = undefined;
     return new Promise((resolve, reject) => {
@@ -50,7 +47,7 @@ export class Engine {
       let last;
       /** @param {boolean} keep */
       const release = (keep) => {
-        signal.removeEventListener("abort", stop);
+        signal?.removeEventListener("abort", stop);
         worker.onmessage = worker.onerror = null;
         if (keep && !this.#idle) this.#idle = worker;
         else worker.terminate();
@@ -61,7 +58,7 @@ export class Engine {
         release(false);
         reject(new Error(message));
       };
-      signal.addEventListener("abort", stop);
+      signal?.addEventListener("abort", stop);
       worker.onerror = () => fail("the browser cannot start the engine");
       worker.onmessage = ({ data }) => {
         if (data?.error) return fail(data.error);

@@ -1,16 +1,16 @@
-// The back end of the static site: the engine is WebAssembly, and the game is kept in the browser.
+// The back end of the static site: the engine is WebAssembly.
 
 import { start } from "#app";
-import { Engine } from "#backend/engine";
-import { BrowserTable } from "#backend/table";
+import { Engine, engineModule } from "#backend/engine";
 import { embedded } from "#dom";
 
-const menu = embedded("data");
-const analyst = new Engine();
-const table = new BrowserTable(menu);
+// Each has a Worker of its own, so that stopping one leaves what the other has learned.
+const [analyst, opponent] = [new Engine(), new Engine()];
 
 start({
-  menu,
-  ask: (route, body) => table.ask(route, body),
+  menu: embedded("data"),
+  ready: async () => void (await engineModule()),
+  play: (step, signal) => opponent.run({ play: step }, signal),
+  read: (text) => analyst.run({ read: { text } }),
   analyse: (query, onReport, signal) => analyst.run({ analyse: query }, signal, onReport),
 });

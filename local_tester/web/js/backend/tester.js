@@ -1,4 +1,4 @@
-// The back end that is `pseudotonga-tester play`: it keeps the game, and runs the engine natively.
+// The back end that is `pseudotonga-tester play`: it runs the engine and the bots natively.
 
 import { start } from "#app";
 import { embedded } from "#dom";
@@ -7,11 +7,11 @@ import { embedded } from "#dom";
 
 /**
  * @param {string} route
- * @param {object} [body] makes it a POST
+ * @param {object} body
  * @param {RequestInit} [options]
  */
 async function ask(route, body, options) {
-  const post = body && {
+  const post = {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
@@ -43,4 +43,11 @@ async function analyse(query, onReport, signal) {
   signal.removeEventListener("abort", stop);
 }
 
-start({ menu: embedded("data"), ask, analyse });
+start({
+  menu: embedded("data"),
+  ready: async () => {},
+  // The next action ends a turn that is no longer wanted.
+  play: (step) => ask("play", step),
+  read: (text) => ask("read", { text }),
+  analyse,
+});

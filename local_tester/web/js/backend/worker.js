@@ -9,7 +9,7 @@ let request = new Uint8Array();
 const bytesAt = (start, length) => new Uint8Array(engine.memory.buffer, start >>> 0, length);
 
 const host = {
-  now_ms: () => performance.now(),
+  now_ms: () => performance.timeOrigin + performance.now(),
   /** @type {(start: number) => void} */
   read_request: (start) => bytesAt(start, request.length).set(request),
   /** @type {(start: number, length: number) => void} */

@@ -1,7 +1,7 @@
 // The tables of a comparison: what each run was, and the difference by size and by who started.
 
 import { html } from "#dom";
-import { count, duration, megabytes, signed } from "#format";
+import { count, decimalsFor, duration, megabytes, runName, signed } from "#format";
 import { interval, rangeOf } from "#interval";
 
 /** @import { Comparison, Figures, Run, Scores } from "./types.js" */
@@ -33,11 +33,12 @@ export function runsOf(runs) {
       html(
         "td",
         { class: "left" },
-        html("b", {}, html("bdi", {}, run.name)),
+        html("b", {}, html("bdi", {}, runName(run))),
+        run.comment ? html("p", {}, run.comment) : "",
         html(
           "p",
           { class: "quiet small" },
-          `${run.source} · ${run.terms} · against ${run.opponent}`,
+          [run.bot, run.terms, `against ${run.opponent}`, run.source].filter(Boolean).join(" · "),
         ),
       ),
       html("td", {}, count(run.games)),
@@ -46,18 +47,21 @@ export function runsOf(runs) {
       html("td", {}, run.mostCpuMs === null ? "" : duration(run.mostCpuMs)),
       html("td", {}, run.mostMb === null ? "" : megabytes(run.mostMb)),
     );
-  const names = ["Run", "Bot"].map((name) => html("th", { class: "left" }, name));
+  const names = ["", "Run"].map((name) => html("th", { class: "left" }, name));
   const figures = ["Games", "Forfeits", "Most time", "Most CPU time", "Most memory"];
   return table([...names, ...figures], html("tbody", {}, ...runs.map(row)));
 }
 
 /** @param {Comparison} comparison */
 export const scoreHeads = ({ baseline, run }) =>
-  [baseline, run].map((label) => html("th", { class: "wide" }, label));
+  [baseline, run].map((label) => html("th", {}, label));
 
-/** @param {Scores} scores */
-export const scoreCells = ({ before, after }) =>
-  [before, after].map((value) => html("td", { class: "wide" }, score(value)));
+/** @param {Scores & { forfeits?: (string | null)[] }} scores */
+export const scoreCells = ({ before, after, forfeits }) =>
+  [before, after].map((value, index) => {
+    const cause = forfeits?.[index];
+    return html("td", {}, cause ? html("span", { class: "tag alarm" }, cause) : "", score(value));
+  });
 
 /** @param {Figures} figures */
 const estimateOf = ({ difference, error95 }) => ({
@@ -67,19 +71,25 @@ const estimateOf = ({ difference, error95 }) => ({
 
 /** @param {Comparison} comparison */
 export function comparisonOf(comparison) {
-  const { baseline, run, sentence, warnings, rows } = comparison;
+  const { baseline, run, sentence, warnings, note, rows } = comparison;
   const range = rangeOf(rows.map(({ figures }) => estimateOf(figures)));
   const lines = rows.map(({ label, figures }) => {
     const { seeds, difference, error95, won, tied, lost } = figures;
     const drawn = estimateOf(figures);
-    const error = ` ± ${error95 === null ? "?" : score(error95)}`;
+    const decimals = decimalsFor(error95, 0);
+    const error = ` ± ${error95 === null ? "?" : decimals ? error95.toFixed(decimals) : score(error95)}`;
     return html(
       "tr",
       {},
       html("th", { class: "left" }, label),
       html("td", {}, count(seeds)),
       ...scoreCells(figures),
-      html("td", { class: "margin" }, signed(difference), html("span", { class: "quiet" }, error)),
+      html(
+        "td",
+        { class: "margin" },
+        signed(difference, decimals),
+        html("span", { class: "quiet" }, error),
+      ),
       html("td", { class: "wide interval" }, interval(drawn.margin, drawn.error95, range)),
       html("td", {}, [won, tied, lost].map(count).join("–")),
     );
@@ -95,6 +105,7 @@ export function comparisonOf(comparison) {
   return [
     html("h2", {}, sentence),
     ...warnings.map((warning) => html("p", { class: "caveat" }, `Warning: ${warning}.`)),
+    note ? html("p", { class: "quiet" }, note) : "",
     table(heads, html("tbody", {}, ...lines.slice(0, -1)), html("tfoot", {}, ...lines.slice(-1))),
   ];
 }

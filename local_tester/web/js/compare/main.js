@@ -1,9 +1,10 @@
 // The page of a comparison: shows the figures, or the two games of a seed, as the address says.
 
-import { announce, embedded, html, part, releaseFocusAfterClicks } from "#dom";
+import { setUpControls } from "#controls";
+import { announce, embedded, find, html, part } from "#dom";
 import { comparisonOf, runsOf } from "#compare/figures";
 import { PairView } from "#compare/pair-view";
-import { currentRoute } from "#compare/route";
+import { currentOrder, currentRoute, linkToList } from "#compare/route";
 import { seedList } from "#compare/seed-list";
 import { setUpTheme } from "#theme";
 
@@ -13,8 +14,26 @@ import { setUpTheme } from "#theme";
 const { runs, comparisons } = embedded("data");
 const pairView = new PairView(runs);
 let listScroll = 0;
+/** @type {string | undefined | null} */
+let drawnOrder = null;
+
+function drawComparisons() {
+  drawnOrder = currentOrder();
+  find("all-seeds", HTMLAnchorElement).href = linkToList();
+  const sections = comparisons.map((comparison, index) => {
+    const list = seedList(comparison, (order) => {
+      history.replaceState(null, "", linkToList(order));
+      const hadFocus = list.querySelector("select:focus-visible");
+      drawComparisons();
+      if (hadFocus) part("comparisons").querySelectorAll("select")[index].focus();
+    });
+    return html("section", { class: "card versions" }, ...comparisonOf(comparison), list);
+  });
+  part("comparisons").replaceChildren(...sections);
+}
 
 function followAddress() {
+  if (currentOrder() !== drawnOrder) drawComparisons();
   const { wanted, comparison, seed, move } = currentRoute(comparisons);
   const leavingList = seed !== undefined && !part("overview").hidden;
   if (leavingList) listScroll = scrollY;
@@ -28,15 +47,10 @@ function followAddress() {
 }
 
 setUpTheme();
-releaseFocusAfterClicks();
+setUpControls();
 const sources = [...new Set(runs.map(({ source }) => source))].join(", ");
 part("source").textContent = sources;
 document.title = `${sources} · PseudoTonga`;
 part("runs").append(runsOf(runs));
-part("comparisons").append(
-  ...comparisons.map((comparison) =>
-    html("section", { class: "card versions" }, ...comparisonOf(comparison), seedList(comparison)),
-  ),
-);
 addEventListener("hashchange", followAddress);
 followAddress();

@@ -4,9 +4,20 @@ import { drawBoard } from "#board";
 import { copyOnClick } from "#clipboard";
 import { score } from "#compare/figures";
 import { linkTo } from "#compare/route";
-import { button, embedded, find, html, part } from "#dom";
-import { COLOURS, boardName, cellName, count, mover, other, signed } from "#format";
+import { button, embedded, find, html, part, scrollToEnd } from "#dom";
+import {
+  COLOURS,
+  boardName,
+  cellName,
+  count,
+  mover,
+  other,
+  plainText,
+  runName,
+  signed,
+} from "#format";
 import { pointsAfter } from "#groups";
+import { keepAddress, showAddress } from "#location";
 import { fillName } from "#names";
 import { notationOf } from "#notation";
 import { Plot } from "#plot";
@@ -16,8 +27,6 @@ import { Transport } from "#transport";
 
 /** The baseline's half of the page, and the other run's. */
 const HALVES = /** @type {const} */ (["before", "after"]);
-/** Browsers refuse to rewrite the address many times a second. */
-const ADDRESS_DELAY_MS = 250;
 
 export class PairView {
   #transport = new Transport((shown) => this.#show(shown));
@@ -28,7 +37,6 @@ export class PairView {
   #twins = [];
   /** @type {Plot | undefined} */
   #plot;
-  #addressTimer = 0;
 
   /** @param {Run[]} runs */
   constructor(runs) {
@@ -60,6 +68,9 @@ export class PairView {
       `${boardName(seed.size)} · the bot is ${COLOURS[seed.side]} · ` +
       `${labels[1]} − ${labels[0]} = ${signed(seed.difference)}`;
     part("parting").textContent = describeParting(seed, replays, labels);
+    const endings = replays.flatMap((replay, index) => endingOf(seed, replay, labels[index]));
+    part("endings").replaceChildren(...endings);
+    part("endings").querySelectorAll("pre").forEach(scrollToEnd);
     part("parting-actions").hidden = seed.parting === null;
     this.#pointLink("previous-seed", -1);
     this.#pointLink("next-seed", 1);
@@ -71,7 +82,7 @@ export class PairView {
 
   close() {
     this.#transport.pause();
-    clearTimeout(this.#addressTimer);
+    keepAddress();
   }
 
   /**
@@ -113,11 +124,7 @@ export class PairView {
       twin.show(shown, shown === this.#seed.parting ? moves[shown - 1] : undefined);
     });
     this.#plot?.show(shown);
-    const [before, link] = [location.hash, linkTo(this.#comparison, this.#seed, shown)];
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = window.setTimeout(() => {
-      if (location.hash === before) history.replaceState(null, "", link);
-    }, ADDRESS_DELAY_MS);
+    showAddress(linkTo(this.#comparison, this.#seed, shown));
   }
 }
 
@@ -138,7 +145,7 @@ class Twin {
    * @param {Run} run
    * @param {Run} rival
    */
-  constructor(half, seed, { moves, forfeit, games }, run, rival) {
+  constructor(half, seed, { moves }, run, rival) {
     this.#seed = seed;
     this.moves = moves;
     /** The bot's and the opponent's, after each number of moves. */
@@ -147,18 +154,9 @@ class Twin {
       return [points[seed.side], points[other(seed.side)]];
     });
     this.#board.ariaLabel = `The board of ${run.label}`;
-    const name = fillName(html("bdi", { class: "quiet" }), run.name, rival.name);
+    const name = fillName(html("bdi", { class: "quiet" }), runName(run), runName(rival));
     const total = html("span", { class: "score" }, `Score ${score(seed[half])}`);
-    const repeats = `The first of ${count(games)} games; the score is their mean.`;
-    const fault =
-      forfeit && `The ${role(seed, forfeit.side)} forfeits (${forfeit.cause}): ${forfeit.detail}`;
-    part(half).replaceChildren(
-      html("h3", {}, run.label, name, total),
-      this.#board,
-      this.#standing,
-      fault ? html("p", { class: "alarm" }, fault) : "",
-      games > 1 ? html("p", { class: "quiet small" }, repeats) : "",
-    );
+    part(half).replaceChildren(html("h3", {}, run.label, name, total), this.#board, this.#standing);
   }
 
   /**
@@ -190,6 +188,22 @@ class Twin {
  * @param {number} side
  */
 const role = (seed, side) => (side === seed.side ? "bot" : "opponent");
+
+/**
+ * What there is to say of a game besides its moves.
+ * @param {Seed} seed
+ * @param {Replay} replay
+ * @param {string} label
+ */
+function endingOf(seed, { forfeit, games }, label) {
+  const repeats = `${label} shows the worst of ${count(games)} games; its score is their mean.`;
+  const parts = games > 1 ? [html("p", { class: "quiet" }, repeats)] : [];
+  if (!forfeit) return parts;
+  const { side, cause, detail, stderr } = forfeit;
+  const fault = `In ${label} the ${role(seed, side)} forfeits (${cause}): ${detail}`;
+  const output = html("pre", { class: "stderr", tabindex: 0 }, plainText(stderr));
+  return [...parts, html("p", { class: "alarm" }, fault), output];
+}
 
 /**
  * @param {Seed} seed

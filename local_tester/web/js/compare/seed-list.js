@@ -1,7 +1,7 @@
 // The seeds of a comparison, each a link to its two games.
 
 import { scoreCells, scoreHeads, table } from "#compare/figures";
-import { linkTo } from "#compare/route";
+import { currentOrder, linkTo } from "#compare/route";
 import { html } from "#dom";
 import { boardName, count, signed } from "#format";
 
@@ -10,18 +10,25 @@ import { boardName, count, signed } from "#format";
 /** Rows are added in batches, so that the next comparison stays within reach. */
 const [FIRST_BATCH, BATCH] = [20, 200];
 
-/** @type {Record<string, (a: Seed, b: Seed) => number>} */
+/** @type {Record<string, { label: string, compare: (a: Seed, b: Seed) => number }>} */
 const ORDERS = {
-  "Worst first": (a, b) => a.difference - b.difference,
-  "Best first": (a, b) => b.difference - a.difference,
-  "By seed": (a, b) => Number(BigInt(a.seed) - BigInt(b.seed)),
+  worst: { label: "Worst first", compare: (a, b) => a.difference - b.difference },
+  best: { label: "Best first", compare: (a, b) => b.difference - a.difference },
+  seed: { label: "By seed", compare: (a, b) => Number(BigInt(a.seed) - BigInt(b.seed)) },
 };
 
-/** @param {Comparison} comparison */
-export function seedList(comparison) {
+/**
+ * @param {Comparison} comparison
+ * @param {(order: string) => void} reorder
+ */
+export function seedList(comparison, reorder) {
   const { baseline, run, seeds, rows } = comparison;
-  const options = Object.keys(ORDERS).map((name) => new Option(name));
+  const options = Object.entries(ORDERS).map(([name, { label }]) => new Option(label, name));
   const order = html("select", { "aria-label": "Order of the seeds" }, ...options);
+  order.selectedIndex = Math.max(0, Object.keys(ORDERS).indexOf(currentOrder() ?? ""));
+  order.addEventListener("change", () => reorder(order.value));
+  // In place, so that a seed's Previous and Next follow the list.
+  seeds.sort((a, b) => ORDERS[order.value].compare(a, b) || ORDERS.seed.compare(a, b));
   const body = html("tbody");
   const more = html("button", { class: "more" }, "Show more");
   /** @param {number} batch */
@@ -30,12 +37,6 @@ export function seedList(comparison) {
     body.append(...next.map((seed) => rowOf(comparison, seed)));
     more.hidden = body.childElementCount === seeds.length;
   };
-  order.addEventListener("change", () => {
-    // In place, so that a seed's Previous and Next follow the list.
-    seeds.sort(ORDERS[order.value]);
-    body.replaceChildren();
-    extend(FIRST_BATCH);
-  });
   more.addEventListener("click", () => extend(BATCH));
   extend(FIRST_BATCH);
 
@@ -51,7 +52,6 @@ export function seedList(comparison) {
     ...scoreHeads(comparison),
     `${run} − ${baseline}`,
     "Parting move",
-    html("td"),
   ];
   return html(
     "div",
@@ -77,7 +77,6 @@ function rowOf(comparison, seed) {
     ...scoreCells(seed),
     html("td", { class: "margin" }, signed(seed.difference)),
     html("td", {}, String(seed.parting ?? "–")),
-    html("td", {}, seed.forfeit === null ? "" : html("span", { class: "tag alarm" }, seed.forfeit)),
   );
   row.addEventListener("click", (event) => event.target === link || link.click());
   return row;

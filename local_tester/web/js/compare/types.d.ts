@@ -1,16 +1,16 @@
 // What `compare` hands to its page. The Rust side is ../../../src/commands/compare/page.rs.
 
-import type { Cell, Forfeit, Side } from "#types";
+import type { Cell, Forfeit, RunTitle, Side } from "#types";
 
 export interface Versions {
   runs: Run[];
   comparisons: Comparison[];
 }
 
-export interface Run {
+export interface Run extends RunTitle {
   label: string;
   source: string;
-  name: string;
+  bot: string;
   terms: string;
   opponent: string;
   games: number;
@@ -26,6 +26,8 @@ export interface Comparison {
   run: string;
   sentence: string;
   warnings: string[];
+  /** On seeds that only repeat the games of others. */
+  note: string | null;
   /** The last is of all seeds. */
   rows: { label: string; figures: Figures }[];
   /** Those that the page replays, the worst first. */
@@ -53,15 +55,16 @@ export interface Seed extends Scores {
   side: Side;
   /** The first move, from 1, that the two games do not share. */
   parting: number | null;
-  /** Why the run's bot forfeited. */
-  forfeit: string | null;
+  /** Why the baseline's bot forfeited, and why the run's did. */
+  forfeits: [string | null, string | null];
   /** The id of the data block with the baseline's `Replay` and the run's. */
   block: string;
 }
 
 export interface Replay {
   moves: Cell[];
-  forfeit: Forfeit | null;
-  /** How often the run has played the seed. This is the first of those games. */
+  /** With the end of the standard error of the side at fault. */
+  forfeit: (Forfeit & { stderr: string }) | null;
+  /** How often the run has played the seed. This is the worst of those games. */
   games: number;
 }

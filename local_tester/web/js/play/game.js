@@ -1,5 +1,7 @@
-// A game against a bot. The back end keeps it: this sends what the person did, and draws the answer.
+// A game against a bot: what the person does with it, and how it is drawn.
 
+import { addressOf } from "#analysis/address";
+import { Tree } from "#analysis/tree";
 import { drawBoard } from "#board";
 import { Cells } from "#cells";
 import { confirmed } from "#dialog";
@@ -10,16 +12,18 @@ import {
   SIDES,
   cellName,
   count,
+  other,
   plainText,
   plural,
   sentence,
   signed,
 } from "#format";
 import { stonesAfter } from "#groups";
-import { analysisLink } from "#notation";
+import { serverField, showAddress } from "#location";
+import { Session } from "#play/session";
 import { SetupForm } from "#play/setup";
 
-/** @import { Backend, Cell, Hint, Route, Start, Table } from "#types" */
+/** @import { Backend, Cell, Setup, Start, Table } from "#types" */
 
 /** The browser reads a download after the click that starts it. */
 const DOWNLOAD_MS = 60_000;
@@ -27,100 +31,64 @@ const STONE_LINES =
   "it is given the stones as “stone” lines, and forfeits if it knows only the contest’s input";
 
 export class PlayedGame {
-  #backend;
+  #session;
   #form;
+  #offer;
   #cells = new Cells(part("cells"), { choose: (cell, byFinger) => this.#choose(cell, byFinger) });
-  /** @type {Table | undefined} */
+  /** @type {Table | undefined} The one that was drawn last. */
   #table;
-  /** @type {Hint | undefined} */
-  #hint;
+  #drawnAt = 0;
   /** @type {Cell | undefined} The cell that a second tap would play. */
   #selected;
-  /** @type {{ route: Route } | undefined} The latest request. Any earlier one is forgotten. */
-  #awaited;
   #acceptsUndoRisk = false;
 
-  /** @param {Backend} backend */
-  constructor(backend) {
-    this.#backend = backend;
-    this.#form = new SetupForm(backend.menu);
+  /**
+   * @param {Backend} backend
+   * @param {(link: string, isNews: boolean) => void} offer gives the game to the analysis board
+   */
+  constructor(backend, offer) {
+    this.#offer = offer;
+    this.#session = new Session(backend, () => this.#draw());
+    this.#form = new SetupForm(backend.menu, () => this.#followForm());
     const actions = {
       "new-game": () => this.#start(),
       undo: () => this.#undo(),
       hint: () => this.#askHint(),
       resign: () => this.#resign(),
       save: () => this.#save(),
-      retry: () => this.#send("game"),
+      retry: () => this.#session.act(() => "open"),
       confirm: () => this.#selected !== undefined && this.#move(this.#selected),
     };
     for (const [id, action] of Object.entries(actions)) {
       button(id).addEventListener("click", action);
     }
     document.addEventListener("keydown", (event) => {
-      if (part("table").hidden || !isShortcut(event)) return;
+      if (part("table").hidden || !isShortcut(event) || this.#form.hasFocus) return;
       const id = { u: "undo", h: "hint" }[event.key.toLowerCase()];
       if (id) button(id).click();
       this.#cells.steer(event);
     });
-    this.#resume();
+    this.#session.act(() => "open");
+  }
+
+  /** @param {string} [server] one that the address describes */
+  async open(server) {
+    if (server === undefined) return;
+    await this.#session.act(() => false);
+    if (server === this.#table?.setup.description) return;
+    this.#form.describe(server);
+    this.#followForm();
   }
 
   /** @param {Start} start */
-  playFrom(start) {
+  async playFrom(start) {
+    await this.#session.act(() => false);
     this.#form.startFrom(start);
     this.#start();
   }
 
-  async #resume() {
-    await this.#request("game", undefined, (table) => {
-      this.#table = table;
-      this.#form.fill(table.setup);
-    });
-    if (this.#table?.turn === "bot") this.#send("reply", { version: this.#table.version });
-  }
-
-  /**
-   * Shows what went wrong, if anything, and tells whether the answer was taken.
-   * @param {Route} route
-   * @param {object | undefined} body
-   * @param {(answer: any) => void} take
-   */
-  async #request(route, body, take) {
-    const request = (this.#awaited = { route });
-    announce("problem", null);
-    this.#draw();
-    try {
-      const answer = await this.#backend.ask(route, body);
-      if (this.#awaited !== request) return false;
-      take(answer);
-      return true;
-    } catch (error) {
-      // Another tab may have changed the game.
-      const table = await this.#backend.ask("game").catch(() => this.#table);
-      if (this.#awaited !== request) return false;
-      [this.#table, this.#hint, this.#selected] = [table, undefined, undefined];
-      announce("problem", sentence(error));
-      return false;
-    } finally {
-      if (this.#awaited === request) this.#awaited = undefined;
-      this.#draw();
-    }
-  }
-
-  /**
-   * Makes a request that answers with the game, and then lets the bot move if it is its turn.
-   * @param {Route} route
-   * @param {object} [body]
-   */
-  async #send(route, body) {
-    const taken = await this.#request(route, body, (table) => {
-      [this.#table, this.#hint, this.#selected] = [table, undefined, undefined];
-    });
-    if (taken && this.#table?.turn === "bot") this.#send("reply", { version: this.#table.version });
-  }
-
   get #mayMove() {
-    return this.#table?.turn === "person" && (this.#awaited?.route ?? "hint") === "hint";
+    return this.#table?.turn === "person" && (this.#session.awaited ?? "hint") === "hint";
   }
 
   /**
@@ -138,56 +106,64 @@ export class PlayedGame {
 
   /** @param {Cell} cell */
   #move(cell) {
-    if (!this.#table || !this.#mayMove) return;
-    const { version, setup } = this.#table;
-    this.#send("move", { version, row: Math.floor(cell / setup.size), col: cell % setup.size });
+    const us = Math.round(1000 * (performance.now() - this.#drawnAt));
+    if (this.#mayMove) this.#session.act(() => ({ move: { cell, us } }));
+  }
+
+  /** While the person has done nothing in a game, it is whatever the form says. */
+  #followForm() {
+    const setup = this.#form.read();
+    const isFree = (/** @type {Table | undefined} */ table) => !table || isUntouched(table);
+    if (isFree(this.#table) && !this.#needsStoneLines(setup)) {
+      this.#session.act((table) => isFree(table) && { new: setup });
+    }
+  }
+
+  /** @param {Setup} setup */
+  #needsStoneLines({ opponent, opening }) {
+    return this.#form.isOwn(opponent) && opening.length > 0;
   }
 
   async #start() {
-    const setup = this.#form.read();
-    // Another tab may have begun a game that this one does not show.
-    /** @type {Table | undefined} */
-    const table = await this.#backend.ask("game").catch(() => undefined);
-    const isOwn = this.#backend.menu.opponents.find(({ name }) => name === setup.opponent)?.isOwn;
+    const [setup, table] = [this.#form.read(), this.#table];
     const warnings = [
       table?.canUndo && table.turn !== "over" && "The game in progress will be lost.",
-      isOwn && setup.opening.length > 0 && `To start your bot here, ${STONE_LINES}.`,
+      this.#needsStoneLines(setup) && `To start your bot here, ${STONE_LINES}.`,
     ].filter(Boolean);
     if (warnings.length > 0 && !(await confirmed(warnings.join(" "), "New game"))) return;
     this.#acceptsUndoRisk = false;
-    // On a phone the form is below the board.
+    await this.#session.act(() => ({ new: setup }));
+    if (this.#session.problem) return;
     scrollTo(0, 0);
-    await this.#send("new", setup);
     this.#cells.focus();
   }
 
   async #undo() {
-    if (this.#table?.undoIsRisky && !this.#acceptsUndoRisk) {
+    if (this.#form.isOwn(this.#table?.setup.opponent) && !this.#acceptsUndoRisk) {
       const warning =
         "The protocol has no undo, so your bot is started again and fed your moves. " +
         `If it does not repeat its own, ${STONE_LINES}.`;
       this.#acceptsUndoRisk = await confirmed(warning, "Undo");
       if (!this.#acceptsUndoRisk) return;
     }
-    this.#send("undo", { version: this.#table?.version });
+    this.#session.act((table) => table?.canUndo && "undo");
   }
 
   async #resign() {
     if (!(await confirmed("Resign this game?", "Resign"))) return;
-    if (this.#table?.turn !== "over") this.#send("resign", { version: this.#table?.version });
+    this.#session.act((table) => table?.turn !== "over" && "resign");
   }
 
   async #askHint() {
-    const body = { version: this.#table?.version };
-    const taken = await this.#request("hint", body, (hint) => (this.#hint = hint));
-    if (taken) this.#cells.focus(this.#hint?.cell);
+    await this.#session.askHint();
+    const { hint } = this.#session;
+    if (hint) this.#cells.focus(hint.moves[0]);
   }
 
-  /** The record came with the board, so it is always that of the game that is shown. */
   async #save() {
     const warning =
-      "This game is not over, so its record counts as resigned by you. You can play on, and a " +
-      "later save of the game then takes its place in view and report.";
+      "This game is not over, so its record counts as resigned by you. In view and report, a " +
+      "later save that goes on from it takes its place, and any other is kept beside it.";
     if (this.#table?.turn !== "over" && !(await confirmed(warning, "Save"))) return;
     const href = URL.createObjectURL(new Blob([this.#table?.record ?? ""]));
     html("a", { href, download: "pseudotonga-game.jsonl" }).click();
@@ -196,62 +172,100 @@ export class PlayedGame {
 
   /** @param {Table} table */
   #status({ setup, moves, points, turn, forfeit, resigned }) {
-    const lead = points[setup.side] - points[1 - setup.side];
+    const { awaited, hint } = this.#session;
+    const lead = points[setup.side] - points[other(setup.side)];
     const name = (/** @type {Cell} */ cell) => cellName(cell, setup.size);
     if (resigned) return "You resigned.";
-    if (forfeit !== null) return `Your opponent forfeits: ${forfeit}`;
+    if (forfeit !== null) return "Your opponent forfeits.";
     if (turn === "over" && lead === 0) return "A draw.";
     if (turn === "over") {
       return `You ${lead > 0 ? "win" : "lose"} by ${plural(Math.abs(lead), "point")}.`;
     }
     if (turn === "bot") {
-      return this.#awaited ? "Your opponent is thinking…" : "Your opponent has yet to move.";
+      return awaited ? "Your opponent is thinking…" : "Your opponent has yet to move.";
     }
-    if (this.#awaited?.route === "hint") return "Looking for a hint…";
-    if (this.#selected !== undefined) return `Tap ${name(this.#selected)} again to play it.`;
-    if (this.#hint) {
-      const { cell, margin, exact } = this.#hint;
-      return `Try ◆ ${name(cell)}. ${exact ? "With best play" : "Expected"}: ${signed(margin)} for you.`;
-    }
+    if (awaited === "hint") return "Looking for a hint…";
+    const advice = [
+      hint && `Try ◆ ${name(hint.moves[0])}.`,
+      hint && `${hint.exact ? "With best play" : "Expected"}: ${signed(hint.margin)} for you.`,
+      this.#selected !== undefined && `Tap ${name(this.#selected)} again to play it.`,
+    ].filter(Boolean);
+    if (advice.length > 0) return advice.join(" ");
     const last = moves.slice(setup.opening.length).at(-1);
     return last === undefined
       ? "Your move."
-      : `${COLOURS[1 - setup.side]} played ${name(last)}. Your move.`;
+      : `${COLOURS[other(setup.side)]} played ${name(last)}. Your move.`;
   }
 
   #draw() {
-    const table = this.#table;
-    part("table").ariaBusy = String(this.#awaited !== undefined);
-    button("retry").hidden = this.#awaited !== undefined || (table?.turn ?? "bot") !== "bot";
+    const { table, awaited, problem, hint } = this.#session;
+    if (table && table !== this.#table) this.#turnTo(table);
+    part("table").ariaBusy = String(awaited !== undefined);
+    announce("problem", problem ? sentence(problem) : null);
+    if (problem && !part("table").hidden) part("problem").scrollIntoView({ block: "nearest" });
+    button("retry").hidden = awaited !== undefined || (table?.turn ?? "bot") !== "bot";
     button("confirm").hidden = this.#selected === undefined;
     button("undo").disabled = !table?.canUndo;
-    button("hint").disabled = table?.turn !== "person" || this.#awaited !== undefined;
+    button("hint").disabled = table?.turn !== "person" || awaited !== undefined;
     button("resign").disabled = (table?.turn ?? "over") === "over";
     button("save").disabled = !table;
-    if (!table) return;
-
-    const { setup, moves, turn, forfeit, stderr } = table;
-    drawBoard(part("board"), setup.size, moves, this.#hint?.cell);
-    this.#cells.show(setup.size, stonesAfter(setup.size, moves));
+    if (!table) {
+      drawBoard(part("board"), this.#form.read().size, []);
+      part("status").textContent = awaited ? "Loading the engine…" : "The engine is not there.";
+      return;
+    }
+    drawBoard(part("board"), table.setup.size, table.moves, hint?.moves[0]);
     this.#cells.select(this.#selected);
+    part("status").textContent = this.#status(table);
+  }
+
+  /** @param {Table} table */
+  #turnTo(table) {
+    const { setup, menu, moves, turn, forfeit, stderr } = table;
+    const before = this.#table;
+    [this.#table, this.#selected, this.#drawnAt] = [table, undefined, performance.now()];
+    const isNewMenu = this.#form.offer(menu);
+    const news = "The tester has been started with other opponents. Your game is kept.";
+    if (isNewMenu || isUntouched(table)) announce("news", isUntouched(table) ? null : news);
+    if (!before) this.#form.fill(setup);
+    this.#form.show(isUntouched(table));
+    this.#cells.show(setup.size, stonesAfter(setup.size, moves));
     part("cells").dataset.stone = turn === "person" ? CLASSES[setup.side] : "";
     drawSides(table);
-    part("status").textContent = this.#status(table);
+    announce("forfeit", forfeit && sentence(`it ${forfeit}`));
     announce("stderr", forfeit === null ? null : plainText(stderr));
     scrollToEnd(part("stderr"));
-    const played = moves.slice(setup.opening.length);
-    const link = analysisLink(setup.size, setup.opening, played, played.length);
+
+    const link = analysisLinkOf(table);
     find("analyse", HTMLAnchorElement).href = link;
+    const hasMoves = moves.length > setup.opening.length;
+    this.#offer(link, hasMoves && before !== undefined && link !== analysisLinkOf(before));
+    const address = setup.description
+      ? `#play&${serverField("server", setup.description)}`
+      : "#play";
+    find("play-tab", HTMLAnchorElement).href = address;
+    const hasOtherServer = before && before.setup.description !== setup.description;
+    if (hasOtherServer && !part("table").hidden) showAddress(address);
   }
+}
+
+/** @param {Table} table */
+const isUntouched = ({ canUndo, turn }) => !canUndo && turn !== "over";
+
+/** @param {Table} table */
+function analysisLinkOf({ setup: { size, opening, side }, moves, server }) {
+  const tree = new Tree(size, opening, moves.slice(opening.length));
+  return addressOf({ tree, assume: server ?? "strong", side: other(side) });
 }
 
 /** @param {Table} table */
 function drawSides({ setup, points, turn }) {
   for (const side of SIDES) {
     const [mine, colour] = [side === setup.side, CLASSES[side]];
+    const note = mine ? COLOURS[side] : setup.description || setup.strength;
     part(`${colour}-name`).replaceChildren(html("span", {}, mine ? "You" : setup.opponent));
     part(`${colour}-name`).title = mine ? "" : setup.opponent;
-    part(`${colour}-note`).textContent = mine ? COLOURS[side] : setup.strength;
+    part(`${colour}-note`).textContent = part(`${colour}-note`).title = note;
     part(`${colour}-points`).textContent = count(points[side]);
     part(`${colour}-card`).classList.toggle("to-move", turn === (mine ? "person" : "bot"));
   }

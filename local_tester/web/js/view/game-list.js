@@ -1,7 +1,7 @@
 // The list of games, with its order and its filters.
 
 import { button, html, part, select } from "#dom";
-import { CLASSES, COLOURS, boardName, count, plural, signed } from "#format";
+import { CLASSES, COLOURS, boardName, count, plural, runName, signed } from "#format";
 import { fillName } from "#names";
 import { linkTo, listChoices, setListChoices } from "#view/route";
 
@@ -33,12 +33,12 @@ export class GameList {
     this.#match = match;
     const sizes = [...new Set(match.games.map(({ size }) => size))].sort((a, b) => a - b);
     select("filter-size").append(...sizes.map((size) => new Option(boardName(size), String(size))));
-    match.contests.forEach(({ players, settings }, index) => {
-      select("filter-contest").add(
-        new Option(`${players.join(" against ")} (${settings})`, String(index)),
-      );
+    match.contests.forEach(({ run, players, settings }, index) => {
+      const label = `${run ? `${runName(run)}: ` : ""}${players.join(" against ")} (${settings})`;
+      select("filter-contest").add(new Option(label, String(index)));
     });
     select("filter-contest").hidden = match.contests.length === 1;
+    if (match.contests.every(({ run }) => run)) part("who").textContent = "Run";
     part("list").classList.toggle("one-contest", match.contests.length === 1);
 
     part("filters").addEventListener("change", () => this.#choose());
@@ -105,7 +105,10 @@ export class GameList {
 
   /** @param {Listing} game */
   #row({ number, contest, size, seed, side, points, margin, forfeit, reviewed }) {
-    const [first, second] = this.#match.contests[contest].players;
+    const {
+      run,
+      players: [first, second],
+    } = this.#match.contests[contest];
     const players = html(
       "div",
       {},
@@ -118,7 +121,11 @@ export class GameList {
       "tr",
       {},
       html("td", { class: "left" }, link),
-      html("td", { class: "left players" }, players),
+      html(
+        "td",
+        { class: "left players" },
+        run ? html("div", {}, fillName(html("bdi"), runName(run), "")) : players,
+      ),
       html("td", {}, boardName(size)),
       html("td", { class: "margin" }, signed(margin, 3)),
       html("td", {}, seed),

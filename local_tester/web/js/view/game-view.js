@@ -14,10 +14,12 @@ import {
   megabytes,
   mover,
   plural,
+  runName,
   signed,
 } from "#format";
 import { believed, isKnown, plotsOf } from "#view/game-plots";
 import { pointsAfter } from "#groups";
+import { keepAddress, showAddress } from "#location";
 import { fillName } from "#names";
 import { analysisLink, notationOf } from "#notation";
 import { Plot } from "#plot";
@@ -27,10 +29,7 @@ import { Logs } from "#view/logs";
 import { inputOf, timeUsed } from "#view/transcript";
 import { Transport } from "#transport";
 
-/** @import { Game, Listing, Mistake, Player, Review } from "#types" */
-
-/** Browsers refuse to rewrite the address many times a second. */
-const ADDRESS_DELAY_MS = 250;
+/** @import { Game, Listing, Mistake, Player, Review, RunTitle } from "#types" */
 
 export class GameView {
   #transport = new Transport((shown) => this.#show(shown));
@@ -41,7 +40,6 @@ export class GameView {
   /** @type {Plot[]} */
   #plots = [];
   #logs = new Logs();
-  #addressTimer = 0;
   #board;
 
   /** @param {string} board the address of an analysis board */
@@ -64,9 +62,10 @@ export class GameView {
   /**
    * @param {Listing} listing
    * @param {Game} game
+   * @param {RunTitle | null} run
    * @param {number} shown
    */
-  open(listing, game, shown = game.moves.length) {
+  open(listing, game, run, shown = game.moves.length) {
     const { size, moves } = game;
     this.#game = game;
     this.#number = listing.number;
@@ -74,8 +73,8 @@ export class GameView {
       pointsAfter(size, moves.slice(0, played)),
     );
     part("game-title").textContent = `Game ${listing.number}`;
-    part("game-facts").textContent =
-      `${boardName(size)} · seed ${listing.seed} · ${outcome(game, listing)}`;
+    const facts = [boardName(size), `seed ${listing.seed}`, outcome(game, listing)];
+    part("game-facts").textContent = [...facts, ...(run ? [runName(run)] : [])].join(" · ");
     announce(
       "forfeit",
       game.forfeit &&
@@ -107,7 +106,7 @@ export class GameView {
 
   close() {
     this.#transport.pause();
-    clearTimeout(this.#addressTimer);
+    keepAddress();
   }
 
   #mistake() {
@@ -160,16 +159,7 @@ export class GameView {
     for (const entry of part("mistakes").querySelectorAll("button")) {
       entry.ariaCurrent = String(entry.dataset.move === String(shown));
     }
-    this.#updateAddress(shown);
-  }
-
-  /** @param {number} shown */
-  #updateAddress(shown) {
-    const before = location.hash;
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = window.setTimeout(() => {
-      if (location.hash === before) history.replaceState(null, "", linkTo(this.#number, shown));
-    }, ADDRESS_DELAY_MS);
+    showAddress(linkTo(this.#number, shown));
   }
 }
 

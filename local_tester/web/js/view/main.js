@@ -1,6 +1,7 @@
 // The page of a match: shows the results or one game, as the address says.
 
-import { announce, embedded, find, html, part, releaseFocusAfterClicks } from "#dom";
+import { setUpControls } from "#controls";
+import { announce, embedded, find, html, part } from "#dom";
 import { count, plural } from "#format";
 import { GameList } from "#view/game-list";
 import { GameView } from "#view/game-view";
@@ -66,12 +67,17 @@ function followAddress() {
   find("all-games", HTMLAnchorElement).href = linkTo();
   pointLink("previous-game", list.games[place - 1]);
   pointLink("next-game", list.games[place + 1]);
-  gameView.open(listing, embedded(`game-${listing.number}`), route.move);
+  gameView.open(
+    listing,
+    embedded(`game-${listing.number}`),
+    match.contests[listing.contest].run,
+    route.move,
+  );
   if (leavingList) scrollTo(0, 0);
 }
 
 setUpTheme();
-releaseFocusAfterClicks();
+setUpControls();
 describeRecords();
 part("contests").append(...match.comparisons.map(comparisonOf), ...match.contests.map(resultsOf));
 part("game-links").hidden = onlyGame !== undefined;

@@ -1,7 +1,16 @@
 // The results of a match: a table by size, and the spread of margins.
 
 import { html } from "#dom";
-import { boardName, count, duration, megabytes, plural, signed } from "#format";
+import {
+  boardName,
+  count,
+  decimalsFor,
+  duration,
+  megabytes,
+  plural,
+  runName,
+  signed,
+} from "#format";
 import { interval, rangeOf } from "#interval";
 
 /** @import { Comparison, Contest, Estimate, Figures } from "#types" */
@@ -9,9 +18,12 @@ import { interval, rangeOf } from "#interval";
 /** @param {Contest} contest */
 export function resultsOf(contest) {
   const [first, second] = contest.players.map((name) => html("bdi", {}, name));
+  const { run } = contest;
+  const comment = html("span", { class: "quiet" }, run?.comment ? ` · ${run.comment}` : "");
   return html(
     "section",
     { class: "card contest" },
+    run ? html("h3", { class: "run" }, html("bdi", {}, runName(run)), comment) : "",
     html("h2", {}, first, html("span", { class: "quiet" }, " against "), second),
     html("p", { class: "quiet" }, contest.settings),
     ...contest.notes.map((note) => html("p", { class: "caveat" }, note)),
@@ -60,11 +72,13 @@ export function comparisonOf({ title, rows }) {
 function table({ sizes, overall }) {
   const range = rangeOf([...sizes, overall]);
   const withElo = [...sizes, overall].some(({ elo }) => elo !== null);
+  const withScore = overall.score !== null;
   const head = html(
     "tr",
     {},
     html("th", { class: "left" }, "Size"),
     html("th", {}, "Games"),
+    withScore ? html("th", {}, "Score ± 95%") : "",
     ...estimateHeads(),
     html("th", { title: "Wins, draws and losses" }, "W–D–L"),
     withElo ? html("th", {}, "Elo") : "",
@@ -77,6 +91,9 @@ function table({ sizes, overall }) {
       {},
       html("th", { class: "left" }, figures.size === null ? "All" : boardName(figures.size)),
       html("td", {}, count(figures.games)),
+      withScore
+        ? html("td", {}, ...withError(figures.score, figures.scoreError95, 0, unsigned))
+        : "",
       ...estimateCells(figures, range),
       html("td", {}, [figures.wins, figures.draws, figures.losses].map(count).join("–")),
       withElo ? html("td", {}, ...withError(figures.elo, figures.eloError95, 0)) : "",
@@ -116,12 +133,21 @@ const estimateCells = ({ margin, error95 }, range) => [
 /**
  * @param {number | null} value
  * @param {number | null} error
- * @param {number} decimals
+ * @param {number} least the decimals
+ * @param {typeof signed} format
  */
-const withError = (value, error, decimals) => [
-  value === null ? "–" : signed(value, decimals),
-  error === null ? "" : html("span", { class: "quiet" }, ` ± ${error.toFixed(decimals)}`),
-];
+function withError(value, error, least, format = signed) {
+  const decimals = decimalsFor(error, least);
+  return [
+    value === null ? "–" : format(value, decimals),
+    error === null
+      ? ""
+      : html("span", { class: "quiet" }, ` ± ${error && unsigned(error, decimals)}`),
+  ];
+}
+
+/** @type {typeof signed} */
+const unsigned = (value, decimals) => signed(value, decimals).replace("+", "");
 
 /** @param {Contest} contest */
 function spread({ sizes, overall }) {

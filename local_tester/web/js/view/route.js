@@ -1,10 +1,10 @@
 // The end of the address: a game and a move, as in `#game=12&move=34`, and then the list's choices.
 
-const fields = () => new URLSearchParams(location.hash.slice(1));
+import { addressFields } from "#location";
 
 /** The filters and the order of the list. */
 export function listChoices() {
-  const choices = fields();
+  const choices = addressFields();
   choices.delete("game");
   choices.delete("move");
   return choices;
@@ -25,7 +25,7 @@ export function linkTo(game, move) {
 
 export function currentRoute() {
   const [game, move] = ["game", "move"].map((name) => {
-    const text = fields().get(name) ?? "";
+    const text = addressFields().get(name) ?? "";
     return /^\d+$/.test(text) ? Number(text) : undefined;
   });
   return { game, move };
