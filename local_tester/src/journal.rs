@@ -79,7 +79,9 @@ impl Journal {
             check_naming(journal.tag.as_ref(), &tag).context(cannot)?;
         }
         if lineup.settings.mode == Mode::Contest {
-            journal.event.run = Some(Run::new(journal.tag.as_ref(), journal.path()));
+            let file = Some(journal.path()).filter(|path| path.is_file());
+            let place = file.unwrap_or(stem.as_ref());
+            journal.event.run = Some(Run::new(journal.tag.as_ref(), place));
         }
         Ok((journal, played))
     }

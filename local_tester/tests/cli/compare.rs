@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, assert_covers};
 
 const FIRST_RELEASE: &str = include_str!("../fixtures/contest-v1.jsonl");
 
@@ -127,20 +127,6 @@ fn records_of_the_first_release_compare_with_their_new_figures_blank() {
 
 #[test]
 fn the_document_keeps_every_field_of_version_1() {
-    fn assert_covers(found: &Value, expected: &Value) {
-        match expected {
-            Value::Object(fields) => fields
-                .iter()
-                .for_each(|(name, field)| assert_covers(&found[name], field)),
-            Value::Array(items) => (0..)
-                .zip(items)
-                .for_each(|(index, item): (usize, _)| assert_covers(&found[index], item)),
-            Value::Number(_) => {
-                assert!((found.as_f64().unwrap() - expected.as_f64().unwrap()).abs() < 1e-6)
-            }
-            _ => assert_eq!(found, expected),
-        }
-    }
     let sandbox = Sandbox::new();
     sandbox.write(
         "old.jsonl",

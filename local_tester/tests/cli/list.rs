@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, assert_covers};
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
@@ -64,6 +64,28 @@ fn a_game_that_the_opponent_gave_away_is_no_best() {
 }
 
 #[test]
+fn an_opponent_with_another_clock_is_another_opponent() {
+    let sandbox = Sandbox::new();
+    sandbox.script("play");
+    for (bot, clock) in [("server-liberties", 0), ("random", 600_000)] {
+        let opponent = format!("--opponent 'sh bot.sh' -opponentTimeLimit {clock}");
+        sandbox.run(&format!(
+            "run -exec builtin:{bot} {opponent} -N 6 -seed 1,3"
+        ));
+    }
+    assert_eq!(
+        sandbox.run("list --json").json()["runs"][1]["relative"],
+        100.0
+    );
+    assert!(
+        sandbox
+            .run("compare")
+            .stderr
+            .contains("the opponent's time limit differs")
+    );
+}
+
+#[test]
 fn a_thousand_runs_are_a_line_each() {
     let sandbox = Sandbox::new();
     let sample = include_str!("../fixtures/contest-v2.jsonl");
@@ -86,4 +108,18 @@ fn records_without_a_run_are_an_error() {
     sandbox.refuses("list", "cannot read records");
     sandbox.write("match", include_str!("../fixtures/records-v1.jsonl"));
     sandbox.refuses("list match", "matches are for `report`");
+}
+
+#[test]
+fn the_document_keeps_every_field_of_version_1() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "contest-v2.jsonl",
+        include_str!("../fixtures/contest-v2.jsonl"),
+    );
+    let expected = serde_json::from_str(include_str!("../fixtures/list-v1.json")).unwrap();
+    assert_covers(
+        &sandbox.run("list contest-v2.jsonl --json").json(),
+        &expected,
+    );
 }

@@ -163,3 +163,19 @@ pub fn wait_until(what: &str, condition: impl Fn() -> bool) {
         thread::sleep(Duration::from_millis(10));
     }
 }
+
+/// Asserts that a document has all that is `expected`, and perhaps more fields.
+pub fn assert_covers(found: &Value, expected: &Value) {
+    match expected {
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(name, field)| assert_covers(&found[name], field)),
+        Value::Array(items) => (0..)
+            .zip(items)
+            .for_each(|(index, item): (usize, _)| assert_covers(&found[index], item)),
+        Value::Number(_) => {
+            assert!((found.as_f64().unwrap() - expected.as_f64().unwrap()).abs() < 1e-6)
+        }
+        _ => assert_eq!(found, expected),
+    }
+}

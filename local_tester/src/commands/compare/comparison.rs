@@ -284,6 +284,7 @@ pub fn warnings(
         [
             Opponent::of(&shown(&run.opponent)).to_string(),
             limit(run.bot.limit_ms, "ms"),
+            limit(run.opponent.deciding_limit(), "ms"),
             limit(run.bot.memory_mb, "MB"),
             if run.plain { "--plain" } else { "no --plain" }.into(),
         ]
@@ -291,9 +292,15 @@ pub fn warnings(
     let (a, b) = (baseline.label, run.label);
     let [real, named] =
         [Player::clone, shown].map(|shown| [baseline, run].map(|run| terms(run, shown)));
-    let titles = ["opponent", "time limit", "memory limit", "protocol"]
-        .into_iter()
-        .enumerate();
+    let titles = [
+        "opponent",
+        "time limit",
+        "opponent's time limit",
+        "memory limit",
+        "protocol",
+    ]
+    .into_iter()
+    .enumerate();
     let changed = titles.filter(|&(term, _)| real[0][term] != real[1][term]);
     let mut warnings = Vec::from_iter(changed.map(|(term, title)| {
         let (old, new) = (&named[0][term], &named[1][term]);

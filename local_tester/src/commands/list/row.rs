@@ -72,8 +72,14 @@ impl Bests {
     }
 }
 
+/// An opponent with its clock. Only scores against the same one are set beside each other.
+pub fn opposition(player: &Player) -> String {
+    let clock = player.deciding_limit().map(|limit| format!(", {limit} ms"));
+    Opponent::of(player).to_string() + &clock.unwrap_or_default()
+}
+
 pub fn rows(mut events: Vec<Event>) -> Vec<Row> {
-    let opponent = |event: &Event| Opponent::of(&event.players[1]).to_string();
+    let opponent = |event: &Event| opposition(&event.players[1]);
     let mut bests = HashMap::<_, Bests>::new();
     for event in &mut events {
         let results = event.seed_results();

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::row::Row;
-use crate::commands::run::Opponent;
+use super::row::{Row, opposition};
 use crate::console::escaped;
 use crate::tables::{plus_minus, table_with_text};
 
@@ -17,7 +16,7 @@ type Remark = (&'static str, fn(&Row) -> String);
 const TERMS: [Remark; 3] = [
     ("bot", |row| row.bot.label()),
     ("limits", |row| row.bot.limits()),
-    ("opponent", |row| Opponent::of(&row.opponent).to_string()),
+    ("opponent", |row| opposition(&row.opponent)),
 ];
 const COMMENT: Remark = ("comment", |row| {
     escaped(row.run.comment.as_deref().unwrap_or_default(), &[])
