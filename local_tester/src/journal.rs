@@ -105,8 +105,11 @@ impl Journal {
         Ok(())
     }
 
-    /// Tells where the records are, and how to go on after an interruption.
-    pub fn sign_off(&self, ending: Ending) {
+    /// Ends a series that met no error. Tells where the records are, or how to go on.
+    pub fn sign_off(&mut self, ending: Ending) -> Result<()> {
+        if ending == Ending::Finished {
+            self.writer.flush()?;
+        }
         self.event.warnings().for_each(note);
         let path = self.path().to_string_lossy();
         match ending {
@@ -126,6 +129,7 @@ impl Journal {
                 shell_words::quote(&path)
             )),
         }
+        Ok(())
     }
 
     fn read_back(&mut self) -> Result<Played> {

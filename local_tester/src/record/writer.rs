@@ -30,7 +30,7 @@ pub struct RecordWriter {
 struct Renewal {
     output: Output,
     keeps_lines: bool,
-    /// The games of a player that could not start, which are not worth the old records.
+    /// The games of a player that could not start, which may yet end the series with an error.
     held: Vec<u8>,
 }
 
@@ -132,14 +132,22 @@ impl RecordWriter {
     pub fn write(&mut self, record: &Record) -> Result<()> {
         let mut line = serde_json::to_vec(record)?;
         line.push(b'\n');
-        let cannot = || cannot_write(&self.path);
         let Some(renewal) = &mut self.pending else {
-            return self.file.write_all(&line).with_context(cannot);
+            return (self.file.write_all(&line)).with_context(|| cannot_write(&self.path));
         };
         renewal.held.extend(line);
-        if !renewal.keeps_lines && record.false_start().is_some() {
-            return Ok(());
+        if renewal.keeps_lines || record.false_start().is_none() {
+            self.flush()?;
         }
+        Ok(())
+    }
+
+    /// Writes the games that were held back, if there are any.
+    pub fn flush(&mut self) -> Result<()> {
+        let Some(renewal) = self.pending.as_ref().filter(|it| !it.held.is_empty()) else {
+            return Ok(());
+        };
+        let cannot = || cannot_write(&self.path);
         let mut draft = renewal.output.draft()?;
         draft.as_file().try_lock().ok();
         if renewal.keeps_lines {

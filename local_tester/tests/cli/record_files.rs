@@ -51,6 +51,16 @@ fn old_records_stay_until_a_new_one_takes_their_place() {
 }
 
 #[test]
+fn a_match_that_ends_without_an_error_replaces_the_records_whatever_its_games() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("{RUN} -seed 1,3 --out games"));
+    sandbox.script("echo oops; cat >/dev/null");
+    let duel = "match 'sh bot.sh' builtin:random --sizes 4 --pairs 1 --ms 600000";
+    sandbox.run(&format!("{duel} --out games --overwrite"));
+    assert_eq!(sandbox.records("games").len(), 2);
+}
+
+#[test]
 fn a_page_that_cannot_be_written_whole_leaves_the_old_one() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("{RUN} -seed 1,2 --out games"));

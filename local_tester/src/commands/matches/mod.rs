@@ -110,7 +110,7 @@ pub fn run(args: MatchArgs) -> Result<ExitCode> {
     let mut summary = journal.event.summary();
     summary.sprt = test.map(|test| journal.event.evidence(unfinished).test(test));
     let status = args.results.print(&[summary])?;
-    journal.sign_off(ending);
+    journal.sign_off(ending)?;
     Ok(ending.status(status))
 }
 

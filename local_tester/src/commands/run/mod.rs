@@ -108,7 +108,7 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
     if args.window.save_vis.is_some() {
         note("warning: -saveVis saves no picture; `view` makes a page of the records");
     }
-    journal.sign_off(ending);
+    journal.sign_off(ending)?;
     if is_shown && ending == Ending::Finished {
         let playback = view::data_block("playback", &args.playback)?;
         view::offer_page(journal.path(), vec![playback])?.inspect(|line| note(line));
