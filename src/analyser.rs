@@ -98,9 +98,12 @@ impl Analyser {
     pub fn new(options: &Options) -> Self {
         Self {
             engine: Engine::new(options),
-            opponent: usual_style(options.assume),
-            belief: matches!(options.assume, Assumption::Server { .. })
-                .then(|| Belief::new(options)),
+            opponent: usual_style(&options.assume),
+            belief: matches!(
+                options.assume,
+                Assumption::Server(_) | Assumption::AnyServer(_)
+            )
+            .then(|| Belief::new(options)),
         }
     }
 
@@ -141,7 +144,7 @@ impl Analyser {
             lines: limits.lines,
             ..Request::against(self.opponent, *position)
         };
-        let forecast = self.belief.as_mut().and_then(Belief::forecast);
+        let forecast = self.belief.as_ref().and_then(Belief::forecast);
         (self.engine).analyse(request, forecast, &limit, &elapsed, &mut on_depth)
     }
 }

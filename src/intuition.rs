@@ -26,7 +26,7 @@ impl Intuition {
         Self {
             evaluator: Evaluator::new(options),
             board: Board::new(),
-            styles: [Style::Strong, usual_style(options.assume)],
+            styles: [Style::Strong, usual_style(&options.assume)],
         }
     }
 

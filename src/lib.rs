@@ -27,6 +27,7 @@ mod bench;
 mod bot;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod description;
 mod endgame;
 mod engine;
 mod eval;
@@ -55,10 +56,11 @@ mod tunables;
 
 pub use analyser::{Analyser, Limits};
 pub use bot::{Bot, Error};
+pub use description::{DescriptionError, Server, Ties};
 pub use engine::{Analysis, Line};
 pub use game::{BoardSize, Cell, Colour, IllegalMove, NotationError, Position};
 pub use intuition::Intuition;
-pub use options::{Assumption, Options, Server, Ties};
+pub use options::{Assumption, Options};
 #[cfg(feature = "positions")]
 pub use positions::{read_positions, Positions, ReadError};
 pub use tunables::TunableError;
@@ -66,7 +68,7 @@ pub use tunables::TunableError;
 /// What the project's own crates share with the engine. None of it is a stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::opponent::{Replica, Worth};
+    pub use crate::opponent::family_member;
     pub use crate::random::SplitMix;
     #[cfg(all(feature = "web", target_arch = "wasm32"))]
     pub use crate::time::set_time_source;

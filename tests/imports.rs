@@ -15,9 +15,11 @@ const LAYERS: &[&[&str]] = &[
     &["endgame"],
     &["opponent"],
     &["eval"],
+    &["options"],
+    &["description"],
     &["game"],
     &["simd"],
-    &["memory", "options", "ranking", "time"],
+    &["memory", "ranking", "time"],
     &["random", "tunables"],
 ];
 

@@ -1,8 +1,7 @@
 //! Whole games against the servers, through the library.
 
-use pseudotonga::internal::{Replica, SplitMix};
-use pseudotonga::Server;
-use pseudotonga::{Analyser, BoardSize, Bot, Cell, Colour, Limits, Options, Position, Ties};
+use pseudotonga::internal::SplitMix;
+use pseudotonga::{Analyser, BoardSize, Bot, Cell, Colour, Limits, Options, Position, Server};
 
 /// One game's margin strays by about 0.1, and so the difference of two means by about 0.015.
 const GAMES: u64 = 96;
@@ -13,15 +12,15 @@ fn options(assume: &str, nodes: u64) -> Options {
     options
 }
 
-type Player = (Replica, Ties);
-
-fn answer((replica, ties): &Player, position: &Position, seed: u64) -> Cell {
+fn answer(server: &Server, position: &Position, seed: u64) -> Cell {
     let mut random = SplitMix::stream(seed, position.empty_count() as u64);
-    replica.play(position, *ties, &mut |bound| random.below(bound))
+    server
+        .choose(position, |bound| random.below(bound))
+        .unwrap()
 }
 
 /// The bot's normalised margin as Black on 6×6.
-fn margin(options: &Options, server: &Player, seed: u64) -> f64 {
+fn margin(options: &Options, server: &Server, seed: u64) -> f64 {
     let mut position = Position::new(BoardSize::new(6).unwrap());
     let (mut bot, mut ours) = Bot::init_with(options, 6, -1, -1).unwrap();
     loop {
@@ -38,7 +37,7 @@ fn margin(options: &Options, server: &Player, seed: u64) -> f64 {
     }
 }
 
-fn mean_margin(options: &Options, server: &Player) -> f64 {
+fn mean_margin(options: &Options, server: &Server) -> f64 {
     (0..GAMES)
         .map(|seed| margin(options, server, seed))
         .sum::<f64>()
@@ -49,7 +48,7 @@ fn mean_margin(options: &Options, server: &Player) -> f64 {
 fn planning_beats_searching_whether_the_bot_is_told_the_truth_nothing_or_a_falsehood() {
     let mut searcher = options("auto", 300);
     searcher.set("planner", 0).unwrap();
-    let server = (Replica::of_server(Server::Liberties), Ties::Random);
+    let server = "liberties".parse().unwrap();
     let searched = mean_margin(&searcher, &server);
     for assume in ["liberties", "auto", "squares:last"] {
         let planned = mean_margin(&options(assume, 300), &server);
@@ -63,7 +62,7 @@ fn planning_beats_searching_whether_the_bot_is_told_the_truth_nothing_or_a_false
 #[test]
 fn an_analysis_shows_games_that_the_server_would_play_and_only_improves() {
     let start: Position = "....../..B.../...W../....../....../......".parse().unwrap();
-    let server = (Replica::of_server(Server::Contacts), Ties::Last);
+    let server = "contacts:last".parse().unwrap();
     let mut margins = Vec::new();
     let analysis = Analyser::new(&options("contacts:last", 1)).analyse(
         &start,

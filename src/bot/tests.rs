@@ -1,6 +1,5 @@
 use super::*;
-use crate::opponent::Replica;
-use crate::options::Server;
+use crate::description::Server;
 use crate::random::SplitMix;
 use crate::simd::Instructions;
 
@@ -31,7 +30,7 @@ fn a_game_by_a_fake_clock_takes_most_of_its_time_and_no_more() {
 #[test]
 fn a_planned_game_takes_most_of_its_time_and_no_more() {
     const TICK: Duration = Duration::from_millis(2);
-    let server = Replica::of_server(Server::Liberties);
+    let server: Server = "liberties".parse().unwrap();
     for (assume, draws_ties) in [("auto", false), ("liberties:first", false), ("auto", true)] {
         let mut options = Options::default();
         options.assume = assume.parse().unwrap();

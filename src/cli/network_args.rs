@@ -13,8 +13,8 @@ use crate::options::{Assumption, Options, WeightsFile};
 #[derive(Args, Clone, Debug)]
 #[command(about = None, long_about = None)]
 pub struct NetworkArgs {
-    /// The opponent: auto, strong or shallow; or server, liberties, contacts, boundary or squares,
-    /// with :first, :last or :random for its ties
+    /// The opponent: auto, strong, shallow, none or server; or a server's description, such as
+    /// liberties:first or 'area^2*(1+min(liberties,5)):random:plies=2'
     #[arg(long, value_name = "OPPONENT", default_value = "auto")]
     assume: Assumption,
     /// Use these weights in place of the built-in ones
@@ -35,7 +35,7 @@ impl NetworkArgs {
     /// The default options, but for these flags.
     pub fn options(&self) -> Options {
         Options {
-            assume: self.assume,
+            assume: self.assume.clone(),
             weights: self.weights.clone(),
             ..Options::default()
         }

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::{Analysis, Bound, Budget, Stopwatch};
+use crate::description::Ties;
 use crate::game::{Bitboard, Position};
-use crate::opponent::{Forecast, Order};
+use crate::opponent::Forecast;
 use crate::options::Options;
 use crate::plan::{Brief, Method, Plan, Planner};
 use crate::ranking::sort_short;
@@ -12,7 +13,7 @@ use crate::search::Request;
 
 /// A plan to the last cell.
 struct Kept {
-    opponent: (usize, Order),
+    opponent: (usize, Ties),
     start: Position,
     plan: Plan,
     /// The seconds that the widest beam so far took for each of its moves.

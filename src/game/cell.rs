@@ -124,6 +124,14 @@ impl Cell {
             Self(if here < 240 { here + 16 } else { here }),
         ]
     }
+
+    /// The cells at its corners. A neighbour, or the cell itself, stands in for one beyond the edge.
+    #[inline(always)]
+    pub(crate) const fn corners(self) -> [Self; 4] {
+        let [up, _, _, down] = self.neighbours();
+        let ([_, a, b, _], [_, c, d, _]) = (up.neighbours(), down.neighbours());
+        [a, b, c, d]
+    }
 }
 
 impl fmt::Display for Cell {

@@ -1,13 +1,30 @@
-//! The random family of players. Its parameters are continuous, so it holds no named player.
+//! The random family of servers, which `builtin:shallow` plays and the network trains against.
 
 use std::ops::Range;
 
-use super::worth::Worth;
+use crate::description::Server;
 
 /// A source of random 32-bit words. What is made of them is the same in every release.
-pub struct Random<'a>(pub &'a mut dyn FnMut() -> u32);
+struct Draws<'a>(&'a mut dyn FnMut() -> u32);
 
-impl Random<'_> {
+/// The member of the family that these random words draw.
+pub fn family_member(mut word: impl FnMut() -> u32) -> Server {
+    let mut draws = Draws(&mut word);
+    let plies = match draws.percentile() {
+        0..76 => 3,
+        76..92 => 2,
+        _ => 4,
+    };
+    let worth = draws.worth();
+    let other = match draws.percentile() {
+        0..35 => draws.within(0.6..1.5),
+        _ => 1.0,
+    };
+    let description = format!("{worth}:plies={plies}:other={other}:narrow");
+    description.parse().expect("every member has a worth")
+}
+
+impl Draws<'_> {
     fn percentile(&mut self) -> u64 {
         (u64::from(self.0()) * 100) >> 32
     }
@@ -15,45 +32,27 @@ impl Random<'_> {
     fn within(&mut self, Range { start, end }: Range<f64>) -> f64 {
         start + (end - start) * f64::from(self.0()) / f64::from(u32::MAX)
     }
-}
 
-pub fn draw_plies(random: &mut Random) -> usize {
-    match random.percentile() {
-        0..76 => 3,
-        76..92 => 2,
-        _ => 4,
-    }
-}
-
-pub fn draw_worth(random: &mut Random) -> Worth {
-    let worth = draw_formula(random);
-    match random.percentile() {
-        0..35 => worth.weighting_waiter(random.within(0.6..1.5)),
-        _ => worth,
-    }
-}
-
-fn draw_formula(random: &mut Random) -> Worth {
-    let power = random.within(1.4..2.6);
-    let by_area = |area: f64| area.powf(power);
-    match random.percentile() {
-        0..25 => Worth::blind(by_area),
-        25..75 => {
-            let liberty_power = random.within(0.2..1.3);
-            let offset = match random.percentile() {
-                0..50 => 0.0,
-                _ => random.within(0.0..3.0),
-            };
-            Worth::product(by_area, |free| (free + offset).powf(liberty_power))
-        }
-        75..88 => Worth::reach(random.within(0.1..1.2), power),
-        88..94 => {
-            let share = random.within(0.1..2.0);
-            Worth::base_and_product(by_area, |area| share * area, |free| free)
-        }
-        _ => {
-            let bonus = random.within(0.3..4.0);
-            Worth::base_and_product(by_area, |_| bonus, |free| free)
+    fn worth(&mut self) -> String {
+        let power = self.within(1.4..2.6);
+        match self.percentile() {
+            0..25 => format!("area^{power}"),
+            25..75 => {
+                let liberty_power = self.within(0.2..1.3);
+                let offset = match self.percentile() {
+                    0..50 => 0.0,
+                    _ => self.within(0.0..3.0),
+                };
+                format!("area^{power}*(liberties+{offset})^{liberty_power}")
+            }
+            75..88 => {
+                // A power of the base, interpolated between whole numbers.
+                let base = format!("(area+{}*liberties)", self.within(0.1..1.2));
+                let (whole, below) = (format!("floor{base}"), format!("floor{base}^{power}"));
+                format!("{below}+(({whole}+1)^{power}-{below})*({base}-{whole})")
+            }
+            88..94 => format!("area^{power}+{}*area*liberties", self.within(0.1..2.0)),
+            _ => format!("area^{power}+{}*liberties", self.within(0.3..4.0)),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::hypothesis::Hypothesis;
-use super::{Order, Replica};
+use crate::description::{Server, Ties};
 use crate::eval::shape::SHALLOW_STYLES;
 use crate::eval::Style;
 use crate::game::{Bitboard, Bits, BoardSize, Cell};
@@ -29,8 +29,8 @@ const OVERRATED: f64 = 0.1;
 pub struct Suspect {
     /// Tells its replica from all others.
     pub number: usize,
-    pub replica: Arc<Replica>,
-    pub order: Order,
+    pub replica: Arc<Server>,
+    pub ties: Ties,
     /// How often it is expected to play another move than its replica.
     miss: f32,
 }
@@ -54,36 +54,37 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    /// The likeliest orders of the `leaders`. All weights add up to `total`, and `unknown` is the
+    /// The likeliest rules for ties of the `leaders`. All weights add up to `total`, and `unknown` is the
     /// probability of no replica.
     pub(super) fn new(
-        hypotheses: &mut [Hypothesis],
+        hypotheses: &[Hypothesis],
         leaders: &[usize],
         total: f64,
         unknown: f64,
     ) -> Self {
         let mut found = Vec::new();
         for &number in leaders {
-            let hypothesis = &mut hypotheses[number];
-            let replica = Arc::clone(hypothesis.replica());
-            let mut orders = [(0.0, 0.0); Order::COUNT];
-            for order in Order::all() {
-                let (weight, misses) = hypothesis.weight_and_misses(order);
-                // Many unlikely orders together are much like chance.
-                let is_minor = weight < 0.1 * hypothesis.promise || weight < 0.06 * total;
-                let sum = &mut orders[if is_minor { Order::RANDOM } else { order }.index()];
+            let hypothesis = &hypotheses[number];
+            let replica = hypothesis.server.as_ref().expect("a leader has its server");
+            let mut rules = [(0.0, 0.0); Ties::COUNT];
+            for (ties, weight, misses) in hypothesis.by_ties() {
+                // Many unlikely rules together are much like chance.
+                let is_minor = weight < 0.1 * hypothesis.weight || weight < 0.06 * total;
+                let sum = &mut rules[if is_minor { Ties::Random } else { ties } as usize];
                 *sum = (sum.0 + weight, sum.1 + misses);
             }
-            for (order, (weight, misses)) in
-                Order::all().zip(orders).filter(|entry| entry.1 .0 > 0.0)
+            for (ties, (weight, misses)) in Ties::all()
+                .into_iter()
+                .zip(rules)
+                .filter(|entry| entry.1 .0 > 0.0)
             {
-                let (replica, miss) = (Arc::clone(&replica), (misses / weight) as f32);
+                let (replica, miss) = (Arc::clone(replica), (misses / weight) as f32);
                 found.push((
                     weight / total,
                     Suspect {
                         number,
                         replica,
-                        order,
+                        ties,
                         miss,
                     },
                 ));
@@ -91,9 +92,8 @@ impl Forecast {
         }
         keep_first(&mut found, SUSPECTS, |a, b| b.0.total_cmp(&a.0));
         let (lead, leader) = found[0].clone();
-        if leader.order != Order::RANDOM && lead as f32 > CERTAINTY && leader.miss < CERTAIN_MISSES
-        {
-            return Self::of_one(leader.number, leader.replica, leader.order);
+        if leader.ties != Ties::Random && lead as f32 > CERTAINTY && leader.miss < CERTAIN_MISSES {
+            return Self::of_one(leader.number, leader.replica, leader.ties);
         }
 
         let listed: f64 = found.iter().map(|entry| entry.0).sum();
@@ -112,7 +112,7 @@ impl Forecast {
     }
 
     /// A player that is known beyond doubt.
-    pub fn of_one(number: usize, replica: Arc<Replica>, order: Order) -> Self {
+    pub fn of_one(number: usize, replica: Arc<Server>, ties: Ties) -> Self {
         let mut odds = Odds::default();
         odds.0[0] = 1.0;
         Self {
@@ -120,18 +120,17 @@ impl Forecast {
             suspects: vec![Suspect {
                 number,
                 replica,
-                order,
+                ties,
                 miss: 0.0,
             }],
             odds,
         }
     }
 
-    /// The number and the order of the opponent, if its every answer is known.
-    pub fn certainty(&self) -> Option<(usize, Order)> {
+    /// The number and the ties of the opponent, if its every answer is known.
+    pub fn certainty(&self) -> Option<(usize, Ties)> {
         let leader = &self.suspects[0];
-        (leader.miss == 0.0 && leader.order != Order::RANDOM)
-            .then_some((leader.number, leader.order))
+        (leader.miss == 0.0 && leader.ties != Ties::Random).then_some((leader.number, leader.ties))
     }
 
     /// How the network is told that the opponent plays.
@@ -153,7 +152,7 @@ impl Forecast {
                 odds.0[index] = 0.0;
                 continue;
             }
-            moves[index] = suspect.order.narrow(best_moves(suspect), size);
+            moves[index] = suspect.ties.narrow(best_moves(suspect), size);
             hits[index] = (1.0 - suspect.miss) / moves[index].count() as f32;
         }
         Answers {

@@ -1,15 +1,15 @@
-//! One player of the bank, with a weight for each way that it may break ties and stray.
+//! One server that the opponent may be, with a weight for each way that it may break ties and stray.
 
 use std::sync::Arc;
 
-use super::bank::Design;
-use super::{Order, Replica};
-use crate::game::{Bits, Cell, Position};
-use crate::options::{Server, Ties};
-use crate::simd::Instructions;
+use super::guess::Guess;
+use crate::description::{Server, Ties};
+use crate::game::{Bitboard, Bits, Cell, Position};
 
-/// How often a player may leave its replica's moves: if it is that replica, is close, or is of its kind.
+/// How often a player may leave a server's moves: if it is that server, is close, or is of its kind.
 const MISS_RATES: [f64; 3] = [0.002, 0.06, 0.25];
+/// The prior probability of each of those.
+const FIDELITY: [f64; 3] = [0.9, 0.07, 0.03];
 /// What is left for the alternatives to something that the user has named.
 pub const DOUBT: f64 = 0.01;
 
@@ -19,100 +19,116 @@ pub struct Observation {
     pub cell: Cell,
     /// Its probability, if it was a miss.
     pub chance_if_missed: f64,
-    /// What every weight is divided by after it, to keep their sum near 1.
-    pub scale: f64,
-    /// What it is assumed to do to a weight that has not been put to the test yet.
+    /// The probability that the right server is hoped to give it. Weights are relative to this, so
+    /// one that has not been put to the test yet stands for the best that can be expected of it.
     pub hope: f64,
+    /// How often it has lately refuted a server.
+    pub severity: f32,
 }
 
+/// By the rule for ties, then by the miss rate.
+type Weights = [[f64; MISS_RATES.len()]; Ties::COUNT];
+
 pub struct Hypothesis {
-    pub design: Design,
-    replica: Option<Arc<Replica>>,
-    /// By order, then by miss rate.
-    weights: [[f64; MISS_RATES.len()]; Order::COUNT],
-    /// How many observations the weights have taken in.
-    pub seen: usize,
-    /// The sum of the weights, times the `hope` of each observation that they have not.
-    pub promise: f64,
+    /// A server that the user has named is no guess.
+    pub guess: Option<Guess>,
+    /// It is kept only while it is up to date, as most are refuted at once.
+    pub server: Option<Arc<Server>>,
+    pub prior: f64,
+    /// The rule for ties that the user has named.
+    ties: Option<Ties>,
+    /// Absent while they are the prior's.
+    weights: Option<Box<Weights>>,
+    /// The sum of the weights.
+    pub weight: f64,
+    /// The observations that the weights have taken in, by their numbers.
+    pub tested: u128,
+    /// Whether its neighbours have been proposed.
+    pub is_expanded: bool,
+    /// Whether it has been shown to repeat no other.
+    pub is_vetted: bool,
 }
 
 impl Hypothesis {
-    /// The whole bank, with weights that add up to `total`, and favour what is named.
-    pub fn bank(total: f64, server: Option<Server>, ties: Option<Ties>) -> Vec<Self> {
-        let favour = |prior: f64, is_named: Option<bool>| {
-            is_named.map_or(prior, |is_named| {
-                DOUBT * prior + (1.0 - DOUBT) * f64::from(is_named)
-            })
-        };
-        let of_design = |(design, prior): (Design, f64)| {
-            let is_named = server.map(|server| design == Design::Server(server));
-            let promise = total * favour(prior, is_named);
-            let mut fidelity = design.fidelity();
-            if is_named == Some(true) {
-                fidelity = [1.0 - DOUBT, DOUBT / 2.0, DOUBT / 2.0];
-            }
-            // Who names the wrong server knows nothing of the right one's ties.
-            let ties = ties.filter(|_| is_named != Some(false));
-            let mut weights = [fidelity; Order::COUNT];
-            for (order, weights) in Order::all().zip(&mut weights) {
-                let share = favour(order.prior(), ties.map(|ties| order == Order::of(ties)));
-                weights
-                    .iter_mut()
-                    .for_each(|weight| *weight *= promise * share);
-            }
-            Self {
-                design,
-                replica: None,
-                weights,
-                seen: 0,
-                promise,
-            }
-        };
-        Design::all().map(of_design).collect()
+    pub fn new(guess: Option<Guess>, prior: f64, ties: Option<Ties>) -> Self {
+        Self {
+            guess,
+            server: None,
+            prior,
+            ties,
+            weights: None,
+            weight: prior,
+            tested: 0,
+            is_expanded: false,
+            is_vetted: false,
+        }
     }
 
-    pub fn replica(&mut self) -> &Arc<Replica> {
-        self.replica
-            .get_or_insert_with(|| Arc::new(self.design.build()))
+    fn weights(&self) -> Weights {
+        let fidelity = match self.guess {
+            Some(_) => FIDELITY,
+            None => [1.0 - DOUBT, DOUBT / 2.0, DOUBT / 2.0],
+        };
+        let share = |ties: Ties| match self.ties {
+            Some(named) => DOUBT * ties.prior() + (1.0 - DOUBT) * f64::from(ties == named),
+            None => ties.prior(),
+        };
+        match &self.weights {
+            Some(weights) => **weights,
+            None => Ties::all().map(|ties| fidelity.map(|part| self.weight * share(ties) * part)),
+        }
     }
 
     pub fn scale(&mut self, factor: f64) {
-        self.weights
-            .as_flattened_mut()
+        let weights = self
+            .weights
             .iter_mut()
-            .for_each(|weight| *weight *= factor);
-        self.promise *= factor;
+            .flat_map(|all| all.as_flattened_mut());
+        weights.for_each(|weight| *weight *= factor);
+        self.weight *= factor;
     }
 
-    /// Applies Bayes' rule for the first of `observations` that it has not seen.
-    pub fn weigh_next(&mut self, observations: &[Observation], instructions: Instructions) {
-        let next = &observations[self.seen];
-        let best = self.replica().best_moves(&next.position, instructions);
-        for (order, weights) in Order::all().zip(&mut self.weights) {
+    /// Applies Bayes' rule to an observation, in whose position its server's best moves are `best`.
+    pub fn weigh(&mut self, observation: &Observation, best: Bitboard) {
+        let &Observation {
+            position,
+            cell,
+            chance_if_missed,
+            hope,
+            ..
+        } = observation;
+        let mut all = self.weights();
+        for (ties, weights) in Ties::all().into_iter().zip(&mut all) {
             let mut chance = 0.0;
-            if best.contains(next.cell) {
-                let moves = order.narrow(best, next.position.size());
-                chance = f64::from(moves.contains(next.cell)) / f64::from(moves.count());
+            if best.contains(cell) {
+                let moves = ties.narrow(best, position.size());
+                chance = f64::from(moves.contains(cell)) / f64::from(moves.count());
             }
             for (weight, miss) in weights.iter_mut().zip(MISS_RATES) {
-                *weight *= ((1.0 - miss) * chance + miss * next.chance_if_missed) / next.scale;
+                *weight *= ((1.0 - miss) * chance + miss * chance_if_missed) / hope;
             }
         }
-        self.seen += 1;
-        let hope: f64 = observations[self.seen..]
-            .iter()
-            .map(|later| later.hope)
-            .product();
-        self.promise = hope * self.weights.as_flattened().iter().sum::<f64>();
+        self.weight = all.as_flattened().iter().sum();
+        **self.weights.get_or_insert_default() = all;
     }
 
-    /// The weight of an order, and the part of that weight that is expected to miss.
-    pub fn weight_and_misses(&self, order: Order) -> (f64, f64) {
-        let weights = self.weights[order.index()];
-        let misses = weights
-            .iter()
-            .zip(MISS_RATES)
-            .map(|(weight, miss)| weight * miss);
-        (weights.iter().sum(), misses.sum())
+    /// The weight of each rule for ties, and the part of that weight that is expected to miss.
+    pub fn by_ties(&self) -> [(Ties, f64, f64); Ties::COUNT] {
+        let all = self.weights();
+        Ties::all().map(|ties| {
+            let weights = all[ties as usize];
+            let misses = weights
+                .iter()
+                .zip(MISS_RATES)
+                .map(|(weight, miss)| weight * miss);
+            (ties, weights.iter().sum(), misses.sum())
+        })
+    }
+
+    /// Its server with its likeliest rule for ties, and the weight of that.
+    pub fn likeliest(&self) -> Option<(Server, f64)> {
+        let rules = self.by_ties().into_iter().rev();
+        let (ties, weight, _) = rules.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some((Server::clone(self.server.as_ref()?).with_ties(ties), weight))
     }
 }

@@ -1,15 +1,12 @@
-//! Minimax of two to four plies. It finds the first of the best moves, or all of them.
+//! Minimax of one to four plies. It finds the first of the best moves, or all of them.
 
 use std::cmp::Reverse;
 
 use super::outlook::{Breadth, Outlook};
 use super::survey::Survey;
-use super::worth::Value;
+use crate::description::Value;
 use crate::game::{Bitboard, Cell, Side};
 use crate::ranking::keep_first;
-
-/// How many urgent moves a narrow ply tries. The first two of four plies are always narrow.
-const NARROW_WIDTH: usize = 12;
 
 /// Beyond any value, with room to add gains to it.
 const UNBOUNDED: Value = Value::MAX / 4;
@@ -18,13 +15,18 @@ const UNBOUNDED: Value = Value::MAX / 4;
 pub fn best_moves(
     survey: &mut Survey,
     plies: usize,
-    breadth: Breadth,
+    is_narrow: bool,
     moves: &[Cell],
     wanted: Wanted,
 ) -> Bitboard {
+    let breadth = if is_narrow {
+        Breadth::Narrow
+    } else {
+        Breadth::Full
+    };
     let mut leaders = Leaders::new(wanted);
     match plies {
-        1 => return Bitboard::of(moves[0]),
+        0 | 1 => one_ply(survey, moves, &mut leaders),
         2 => two_plies(survey, moves, &mut leaders),
         3 => ThreePlies::new(survey, Side::Mover, breadth).search(
             survey,
@@ -102,6 +104,12 @@ impl Leaders {
     }
 }
 
+fn one_ply(survey: &Survey, moves: &[Cell], leaders: &mut Leaders) {
+    for rated in Rated::unrated(moves) {
+        leaders.offer(rated, survey.gain(rated.cell, Side::Mover));
+    }
+}
+
 fn two_plies(survey: &mut Survey, moves: &[Cell], leaders: &mut Leaders) {
     let replies = Outlook::new(survey, Side::Waiter, Breadth::Full);
     for rated in Rated::unrated(moves) {
@@ -115,7 +123,7 @@ fn four_plies(survey: &mut Survey, breadth: Breadth, moves: &[Cell], leaders: &m
     for rated in &mut moves {
         rated.value = survey.gain(rated.cell, Side::Mover) + survey.gain(rated.cell, Side::Waiter);
     }
-    keep_first(&mut moves, NARROW_WIDTH, |a, b| b.cmp(a));
+    keep_first(&mut moves, breadth.width(), |a, b| b.cmp(a));
     for rated in moves {
         let (gain, mut reply) = (
             survey.gain(rated.cell, Side::Mover),
@@ -123,7 +131,12 @@ fn four_plies(survey: &mut Survey, breadth: Breadth, moves: &[Cell], leaders: &m
         );
         survey.with_stone(rated.cell, Side::Mover, |survey| {
             let search = ThreePlies::new(survey, Side::Waiter, breadth);
-            let replies: Vec<_> = search.urgent.iter().copied().take(NARROW_WIDTH).collect();
+            let replies: Vec<_> = search
+                .urgent
+                .iter()
+                .copied()
+                .take(breadth.width())
+                .collect();
             search.search(survey, &replies, gain - leaders.bar(rated), &mut reply);
         });
         leaders.offer(rated, gain - reply.best.value);
@@ -154,10 +167,7 @@ impl ThreePlies {
             side,
             outlook,
             urgent,
-            width: match breadth {
-                Breadth::Full => Cell::COUNT,
-                Breadth::Narrow => NARROW_WIDTH,
-            },
+            width: breadth.width(),
         }
     }
 

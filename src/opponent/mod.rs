@@ -1,23 +1,21 @@
-//! Who is playing: replicas of shallow players, and the belief about them.
+//! Who is playing: the replica of a server, the search for its description, and the belief.
 
-mod bank;
 mod belief;
 mod family;
 mod forecast;
+mod guess;
 mod hypothesis;
+mod inquiry;
+mod likeness;
 mod minimax;
-mod order;
 mod outlook;
 mod replica;
 mod styles;
 mod survey;
 #[cfg(test)]
 mod tests;
-mod worth;
 
 pub use belief::Belief;
+pub use family::family_member;
 pub use forecast::{Answers, Forecast, Odds, Suspect};
-pub use order::Order;
-pub use replica::Replica;
 pub use styles::usual_style;
-pub use worth::Worth;

@@ -1,7 +1,7 @@
 //! One side's gains in a position, which give its best gain after another stone at little cost.
 
 use super::survey::Survey;
-use super::worth::Value;
+use crate::description::Value;
 use crate::game::{Bitboard, Bits, Cell, Side};
 
 /// A cell and its gain in one word, which sorts quickly: the largest gain first.
@@ -28,6 +28,16 @@ pub enum Breadth {
     Full,
     /// The likely ones; at the last ply, all of them after a stone that unites groups.
     Narrow,
+}
+
+impl Breadth {
+    /// How many of the most urgent moves a ply tries.
+    pub fn width(self) -> usize {
+        match self {
+            Self::Full => Cell::COUNT,
+            Self::Narrow => 12,
+        }
+    }
 }
 
 const SHORTLIST: usize = 3;
@@ -114,7 +124,7 @@ impl Outlook {
         survey.instructions.enter(
             #[inline(always)]
             move || {
-                let gain = survey.inlined_gain(cell, side);
+                let gain = survey.gain(cell, side);
                 let first = if side == self.side { gain } else { -gain };
                 first + self.best_after(survey, (cell, side), enough - first)
             },
@@ -143,7 +153,7 @@ impl Outlook {
             |survey| {
                 for cells in [likely, unlikely] {
                     for cell in cells {
-                        best = best.max(survey.inlined_gain(cell, self.side));
+                        best = best.max(survey.gain(cell, self.side));
                         if best >= enough {
                             return best;
                         }
@@ -161,7 +171,7 @@ fn rank(survey: &Survey, side: Side, cells: Bitboard) -> Vec<Ranked> {
         #[inline(always)]
         || {
             for cell in cells {
-                ranked.push(Ranked::new(cell, survey.inlined_gain(cell, side)));
+                ranked.push(Ranked::new(cell, survey.gain(cell, side)));
             }
         },
     );

@@ -1,163 +1,72 @@
-//! Fixed-depth minimax players, like the contest's server. A position is worth the sum of the
-//! [`Worth`] of the mover's groups, less that of the other side's.
+//! Plays the server of a description.
 
 use std::sync::LazyLock;
 
 use super::minimax::{self, Wanted};
-use super::outlook::Breadth;
 use super::survey::Survey;
-use super::worth::Perimeter;
-use super::{family, Worth};
-use crate::eval::Style;
+use crate::description::{Server, Ties};
 use crate::game::{Bitboard, Cell, Position};
-use crate::options::{Server, Ties};
 use crate::simd::Instructions;
 
-/// What a group scores at the end of the game.
-pub(super) static POINTS: LazyLock<Worth> = LazyLock::new(|| Worth::blind(|area| area * area));
+/// What values a full board by the real points.
+static POINTS: LazyLock<Server> = LazyLock::new(|| "squares".parse().expect("it is a short form"));
 
-/// A search depth and an evaluation.
-#[derive(Clone)]
-pub struct Replica {
-    pub(super) plies: usize,
-    pub(super) breadth: Breadth,
-    pub(super) worth: Worth,
-    /// Which reconstruction of the server it is, if any.
-    pub(super) server: Option<Server>,
-}
-
-impl Replica {
-    /// Exact minimax of three plies.
-    pub fn three_plies(worth: Worth) -> Self {
-        Self {
-            plies: 3,
-            breadth: Breadth::Full,
-            worth,
-            server: None,
-        }
-    }
-
-    /// A reconstruction of the contest's server.
-    pub fn of_server(server: Server) -> Self {
-        let product = || Worth::product(|area| area * area, |perimeter| perimeter);
-        let worth = match server {
-            Server::Liberties => product(),
-            Server::Contacts => product().reading(Perimeter::Contacts),
-            Server::Boundary => product().reading(Perimeter::Boundary),
-            Server::Squares => POINTS.clone(),
-        };
-        Self {
-            server: Some(server),
-            ..Self::three_plies(worth)
-        }
-    }
-
-    /// The member of the family that these random words draw.
-    pub fn of_family(mut word: impl FnMut() -> u32) -> Self {
-        let mut random = family::Random(&mut word);
-        Self {
-            plies: family::draw_plies(&mut random),
-            breadth: Breadth::Narrow,
-            worth: family::draw_worth(&mut random),
-            server: None,
-        }
-    }
-
-    /// How far it looks ahead: 2, 3 or 4.
-    pub fn plies(&self) -> usize {
-        self.plies
-    }
-
-    /// How much liberties matter to it: 0 for not at all, 1 for a little, 2 for much.
-    pub fn style(&self) -> usize {
-        if self.worth.is_blind() {
-            0
-        } else if self.worth.care_for_liberties() < 0.3 {
-            1
-        } else {
-            2
-        }
-    }
-
-    /// The style of the network's that is nearest to it.
-    pub(crate) fn network_style(&self) -> Style {
-        match self.server {
-            Some(Server::Liberties) => Style::Server(0),
-            Some(Server::Contacts) => Style::Server(1),
-            Some(Server::Boundary) => Style::Server(2),
-            Some(Server::Squares) | None => self.family_style(),
-        }
-    }
-
-    /// The nearest of the family's styles.
-    pub(super) fn family_style(&self) -> Style {
-        Style::Shallow(match self.worth.perimeter {
-            Perimeter::Boundary => 0,
-            _ => self.style() as u8,
-        })
-    }
-
-    /// Its move in a position that has an empty cell. `below` draws a number below a bound, for
-    /// its opening and for random ties.
-    pub fn play(
+impl Server {
+    /// Its move, unless the board is full. `below` draws a number below its argument: for the
+    /// first move of a game, which is one of the middle cells, and for random ties.
+    pub fn choose(
         &self,
         position: &Position,
-        ties: Ties,
-        below: &mut dyn FnMut(usize) -> usize,
-    ) -> Cell {
-        let (mut moves, side) = (
-            Vec::from_iter(position.empty_cells()),
-            position.size().side(),
-        );
-        if moves.len() == side * side {
+        mut below: impl FnMut(usize) -> usize,
+    ) -> Option<Cell> {
+        let (mut moves, size) = (Vec::from_iter(position.empty_cells()), position.size());
+        let (count, side) = (moves.len(), size.side());
+        if count == size.area() {
             let [row, col] = [(); 2].map(|()| (side - 1) / 2 + below(2 - side % 2));
-            return moves[row * side + col];
+            return Cell::new(row, col);
         }
-        match ties {
-            Ties::First => {}
-            Ties::Last => moves.reverse(),
-            Ties::Random => {
-                let count = moves.len();
+        match self.ties() {
+            None | Some(Ties::Random) => {
                 (0..count).for_each(|first| moves.swap(first, first + below(count - first)));
             }
+            Some(ties) => moves.sort_by_key(|&cell| ties.rank(cell, size)),
         }
-        let mover = position.to_move();
-        self.choose(position.stones(mover), position.stones(!mover), &moves)
+        let best = self.search(position, &moves, Wanted::First, Instructions::Native);
+        best.into_iter().next()
     }
 
-    /// The first of its best moves in `order`, which lists all the empty cells, and one at least.
-    pub(super) fn choose(&self, mover: Bitboard, waiter: Bitboard, order: &[Cell]) -> Cell {
-        self.search([mover, waiter], order, Wanted::First, Instructions::Native)
-            .first()
+    /// The moves that it may make, each as likely as the next, in reading order.
+    pub fn moves(&self, position: &Position) -> Vec<Cell> {
+        let size = position.size();
+        if position.empty_count() == size.area() {
+            let is_middle = |at: usize| (2 * at + 1).abs_diff(size.side()) <= 1;
+            let is_opening = |cell: &Cell| is_middle(cell.row()) && is_middle(cell.col());
+            return size.cells().filter(is_opening).collect();
+        }
+        let best = self.best_moves(position, Instructions::Native);
+        Vec::from_iter(self.ties().unwrap_or(Ties::Random).narrow(best, size))
     }
 
-    /// All its best moves in a position that has an empty cell.
+    /// All the moves that its search finds best.
     pub(crate) fn best_moves(&self, position: &Position, instructions: Instructions) -> Bitboard {
-        let mover = position.to_move();
         let mut moves = Vec::with_capacity(position.empty_count());
         moves.extend(position.empty_cells());
-        self.search(
-            [position.stones(mover), position.stones(!mover)],
-            &moves,
-            Wanted::All,
-            instructions,
-        )
+        self.search(position, &moves, Wanted::All, instructions)
     }
 
+    /// `moves` lists all the empty cells.
     fn search(
         &self,
-        [mover, waiter]: [Bitboard; 2],
+        position: &Position,
         moves: &[Cell],
         wanted: Wanted,
         instructions: Instructions,
     ) -> Bitboard {
-        let (plies, worth) = if moves.len() <= self.plies {
-            (moves.len(), &*POINTS)
-        } else {
-            (self.plies, &self.worth)
-        };
-        let mut survey = Survey::new(worth, moves.iter().copied().collect(), instructions);
-        survey.add_stones(mover, waiter);
-        minimax::best_moves(&mut survey, plies, self.breadth, moves, wanted)
+        let sees_the_end = moves.len() <= self.plies && self.counts_points;
+        let judge = if sees_the_end { &POINTS } else { self };
+        let mut survey = Survey::new(judge, position, instructions);
+        survey.label_groups();
+        let plies = self.plies.min(moves.len());
+        minimax::best_moves(&mut survey, plies, self.is_narrow, moves, wanted)
     }
 }

@@ -14,7 +14,7 @@ const STYLES: [Style; 1 + SHALLOW_STYLES] = [
 ];
 
 /// The styles that the opponent may have.
-fn styles(assumption: Assumption) -> &'static [Style] {
+fn styles(assumption: &Assumption) -> &'static [Style] {
     match assumption {
         Assumption::Strong => &STYLES[..1],
         Assumption::Shallow => &STYLES[1..],
@@ -23,9 +23,9 @@ fn styles(assumption: Assumption) -> &'static [Style] {
 }
 
 /// The opponent's style where there is no game to judge it by.
-pub fn usual_style(assumption: Assumption) -> Style {
+pub fn usual_style(assumption: &Assumption) -> Style {
     match assumption {
-        Assumption::Auto | Assumption::Strong => Style::Strong,
+        Assumption::Auto | Assumption::Strong | Assumption::NoServer => Style::Strong,
         _ => STYLES[1],
     }
 }
@@ -58,7 +58,7 @@ pub struct Styles {
 impl Styles {
     /// Their weights add up to `total`.
     pub fn new(options: &Options, total: f64) -> Self {
-        let (styles, tunables) = (styles(options.assume), &options.tunables);
+        let (styles, tunables) = (styles(&options.assume), &options.tunables);
         let lead = |style| {
             if style == Style::Strong {
                 odds(tunables.judge_prior)

@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::worth::{Perimeter, Value, Worth};
-use crate::game::{Bitboard, Bits, Cell, Side};
+use crate::description::{Group, Measure, Measures, Reach, Server, Value, Worth};
+use crate::game::{Bitboard, Bits, Cell, Position, Side};
 use crate::simd::{Checked, Instructions};
 
 /// A group's number. The last stone of a game is never placed, so a byte is enough.
@@ -12,23 +12,20 @@ type Label = u8;
 /// The label of an empty cell. Its group adds nothing to any sum, which saves branches.
 const NO_GROUP: Label = 0;
 
-/// What a group brings to one side's stone beside it. An enemy group brings no cells and no area.
+/// What a group brings to one side's stone beside it. An enemy group brings no stones.
 #[derive(Clone, Copy)]
 struct Share {
-    /// Its stones and their neighbours.
-    halo: Bitboard,
-    area: u32,
-    /// Its contacts or its boundary, if those are what counts.
-    sides: u32,
-    /// The stone's gain, apart from the worth of the group that it makes, if they share one side.
+    stones: Bitboard,
+    is_own: bool,
+    /// The stone's gain, apart from the worth of the group that it makes. From an enemy group it is
+    /// known only if the worth has a [squeezed](Worth::squeezed) measure.
     gain: Value,
 }
 
 impl Share {
     const NOTHING: Self = Self {
-        halo: Bitboard::EMPTY,
-        area: 0,
-        sides: 0,
+        stones: Bitboard::EMPTY,
+        is_own: false,
         gain: 0,
     };
 }
@@ -37,7 +34,11 @@ impl Share {
 pub struct Survey<'a> {
     pub instructions: Checked,
     worth: &'a Worth,
+    /// The value of one point of each side's.
+    points: [f64; 2],
+    board: Bitboard,
     empty: Bitboard,
+    stones: [Bitboard; 2],
     labels: [Label; Cell::COUNT],
     /// By side, then by label.
     shares: [[Share; Cell::COUNT]; 2],
@@ -45,30 +46,33 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// It has no groups until [`Self::add_stones`].
+    /// It has no groups until [`Self::label_groups`].
     #[inline(always)]
-    pub fn new(worth: &'a Worth, empty: Bitboard, instructions: Instructions) -> Self {
+    pub fn new(server: &'a Server, position: &Position, instructions: Instructions) -> Self {
+        let (worth, mover) = (&server.worth, position.to_move());
+        let stones = [position.stones(mover), position.stones(!mover)];
         Self {
             instructions: instructions.checked(),
             worth,
-            empty,
+            points: [worth.point, worth.point * server.other],
+            board: stones[0] | stones[1] | position.empty(),
+            empty: position.empty(),
+            stones,
             labels: [NO_GROUP; Cell::COUNT],
             shares: [[Share::NOTHING; Cell::COUNT]; 2],
             last_label: NO_GROUP,
         }
     }
 
-    pub fn add_stones(&mut self, mover: Bitboard, waiter: Bitboard) {
-        self.instructions.enter(
-            #[inline(always)]
-            || {
-                for (owner, mut stones) in [(Side::Mover, mover), (Side::Waiter, waiter)] {
-                    while let Some(group) = stones.take_group::<Bitboard>() {
-                        self.label(owner, group);
-                    }
+    pub fn label_groups(&mut self) {
+        for owner in [Side::Mover, Side::Waiter] {
+            for stones in self.stones[owner as usize].groups() {
+                let label = self.add_group(owner, stones);
+                for stone in stones {
+                    self.labels[stone.index()] = label;
                 }
-            },
-        );
+            }
+        }
     }
 
     pub fn empty(&self) -> Bitboard {
@@ -79,103 +83,66 @@ impl<'a> Survey<'a> {
     pub fn gain(&self, cell: Cell, side: Side) -> Value {
         self.instructions.enter(
             #[inline(always)]
-            move || self.inlined_gain(cell, side),
+            move || {
+                let (stones, gain) = self.joined(cell, side);
+                let mut group = self.group(side, stones);
+                group.empty = group.empty - Bitboard::of(cell);
+                let gain = gain + self.value(side, &self.measure(&group));
+                match (self.worth.reach, self.worth.squeezed) {
+                    (Reach::Nowhere, _) | (Reach::Sides, Some(_)) => gain,
+                    _ => gain + self.further_gain(cell, side),
+                }
+            },
         )
     }
 
-    /// [`Self::gain`] for the hottest loops.
+    /// What a stone gains from the groups that it does not join, beyond their shares.
     #[inline(always)]
-    pub fn inlined_gain(&self, cell: Cell, side: Side) -> Value {
-        let joined = self.joined(cell, side);
-        let (perimeter, squeeze) = match self.worth.perimeter {
-            Perimeter::Ignored => (0, 0),
-            Perimeter::Liberties => ((joined.halo & self.empty).count() - 1, 0),
-            Perimeter::Boundary => (self.sides_with(cell, side, joined.sides), 0),
-            Perimeter::Contacts => (
-                self.sides_with(cell, side, joined.sides),
-                self.further_squeeze(cell, side),
-            ),
-        };
-        joined.gain
-            + squeeze
-            + self
-                .worth
-                .of(side, joined.area as usize, perimeter as usize)
-    }
-
-    /// The contacts or the boundary of a new stone's group, given those of the groups that it joins.
-    #[inline(always)]
-    fn sides_with(&self, cell: Cell, side: Side, joined: u32) -> u32 {
-        let (mut own, mut empty) = (0, 0);
-        for next in cell.neighbours() {
-            let label = self.labels[next.index()];
-            own += u32::from(self.share(side, label).area > 0);
-            empty += u32::from(self.empty.contains(next) & (next != cell));
-        }
-        match self.worth.perimeter {
-            Perimeter::Contacts => joined + empty - own,
-            Perimeter::Boundary => joined + 4 - 2 * own,
-            Perimeter::Liberties | Perimeter::Ignored => 0,
-        }
-    }
-
-    /// What enemy groups lose, beyond their share, by having more than one contact with `cell`.
-    #[inline(always)]
-    fn further_squeeze(&self, cell: Cell, side: Side) -> Value {
-        let mut loss = 0;
-        for label in self.touched(cell) {
-            let (enemy, contacts) = (self.share(side.other(), label), self.contacts(cell, label));
-            if (enemy.area > 0) & (contacts > 1) {
-                let worth = |lost| {
-                    self.worth.of(
-                        side.other(),
-                        enemy.area as usize,
-                        (enemy.sides - lost) as usize,
-                    )
-                };
-                loss += worth(1) - worth(contacts);
+    fn further_gain(&self, cell: Cell, side: Side) -> Value {
+        let mut gain = 0;
+        for (place, label) in self.within_reach(cell).into_iter().enumerate() {
+            let (owner, is_beside) = (self.owner(label), place < 4);
+            if label == NO_GROUP || is_beside && (owner == side || self.worth.squeezed.is_some()) {
+                continue;
             }
+            let loss = if self.worth.squeezed.is_some() {
+                self.share(owner.other(), label).gain
+            } else {
+                let own = self.share(owner, label);
+                let mut group = self.group(owner, own.stones);
+                group.empty = group.empty - Bitboard::of(cell);
+                if owner != side {
+                    group.enemy = group.enemy | Bitboard::of(cell);
+                }
+                -own.gain - self.value(owner, &self.measure_apart(&group))
+            };
+            gain += if owner == side { -loss } else { loss };
         }
-        loss
-    }
-
-    /// The sides that an empty cell shares with a group.
-    #[inline(always)]
-    fn contacts(&self, cell: Cell, label: Label) -> u32 {
-        let [a, b, c, d] = cell
-            .neighbours()
-            .map(|next| u32::from(self.labels[next.index()] == label));
-        a + b + c + d
+        gain
     }
 
     /// Whether a stone would unite two groups or more.
     #[inline(always)]
     pub fn unites(&self, cell: Cell, side: Side) -> bool {
-        let is_own = |label| usize::from(self.share(side, label).area > 0);
+        let is_own = |label| usize::from(self.share(side, label).is_own);
         self.touched(cell).into_iter().map(is_own).sum::<usize>() > 1
     }
 
     /// The other empty cells where a stone of `side`'s would change the gain of `watcher`.
     #[inline(always)]
     pub fn disturbed(&self, cell: Cell, side: Side, watcher: Side) -> Bitboard {
-        let halo = |side| self.joined(cell, side).halo;
-        let cells = if self.can_be_squeezed() {
-            halo(Side::Mover) | halo(Side::Waiter)
-        } else if side == watcher {
-            halo(side)
-        } else {
-            return Bitboard::EMPTY;
+        let changed = || {
+            let stones = |label| self.share(self.owner(label), label).stones;
+            let labels = self.within_reach(cell).into_iter();
+            labels.fold(Bitboard::of(cell), |all, label| all | stones(label))
+        };
+        let cells = match self.worth.reach {
+            Reach::Corners => changed().blurred(),
+            Reach::Sides => (self.joined(cell, side).0 | self.joined(cell, side.other()).0).grown(),
+            Reach::Nowhere if side == watcher => self.joined(cell, side).0.grown(),
+            Reach::Nowhere => return Bitboard::EMPTY,
         };
         cells & (self.empty - Bitboard::of(cell))
-    }
-
-    /// Whether a stone takes anything from the enemy groups beside it.
-    #[inline(always)]
-    fn can_be_squeezed(&self) -> bool {
-        matches!(
-            self.worth.perimeter,
-            Perimeter::Liberties | Perimeter::Contacts
-        )
     }
 
     /// Looks at the position with one more stone, which must leave an empty cell.
@@ -186,38 +153,37 @@ impl<'a> Survey<'a> {
         side: Side,
         look: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let (touched, labels, empty) = (self.touched(cell), self.labels, self.empty);
-        let enemies = touched.map(|label| *self.share(side.other(), label));
-        let squeezes = touched.map(|label| self.share(side, label).gain);
-        self.place(cell, side, touched);
+        let (near, before) = (
+            self.within_reach(cell),
+            (self.labels, self.empty, self.stones),
+        );
+        let gains = near.map(|label| self.gains(label));
+        self.place(cell, side, near);
         let seen = look(self);
-        for (index, label) in touched.into_iter().enumerate() {
-            self.share_mut(side, label).gain = squeezes[index];
-            *self.share_mut(side.other(), label) = enemies[index];
+        for (label, gains) in near.into_iter().zip(gains) {
+            self.share_mut(Side::Mover, label).gain = gains[0];
+            self.share_mut(Side::Waiter, label).gain = gains[1];
         }
-        (self.labels, self.empty) = (labels, empty);
+        (self.labels, self.empty, self.stones) = before;
         self.last_label -= 1;
         seen
     }
 
-    fn place(&mut self, cell: Cell, side: Side, touched: [Label; 4]) {
+    fn place(&mut self, cell: Cell, side: Side, near: [Label; 8]) {
         self.instructions.enter(
             #[inline(always)]
             move || {
-                let joined = self.joined(cell, side);
-                let sides = self.sides_with(cell, side, joined.sides);
+                let stones = self.joined(cell, side).0;
                 self.empty = self.empty - Bitboard::of(cell);
-                let new = self.add_group(side, Share { sides, ..joined });
-                for old in touched.into_iter().filter(|&label| label != NO_GROUP) {
-                    if self.share(side, old).area > 0 {
+                self.stones[side as usize] = self.stones[side as usize] | stones;
+                let new = self.add_group(side, stones);
+                for old in near.into_iter().filter(|&label| label != NO_GROUP) {
+                    if self.share(side, old).stones.meets(stones) {
                         for label in &mut self.labels {
                             *label = if *label == old { new } else { *label };
                         }
-                    } else if self.can_be_squeezed() {
-                        if self.worth.perimeter == Perimeter::Contacts {
-                            self.share_mut(side.other(), old).sides -= self.contacts(cell, old);
-                        }
-                        self.appraise(side.other(), old);
+                    } else if self.worth.reach != Reach::Nowhere {
+                        self.appraise(self.owner(old), old);
                     }
                 }
                 self.labels[cell.index()] = new;
@@ -225,59 +191,68 @@ impl<'a> Survey<'a> {
         );
     }
 
-    /// Labels a group that is on the board from the start.
-    #[inline(always)]
-    fn label(&mut self, owner: Side, stones: Bitboard) {
-        let facing = |cells: Bitboard| {
-            stones
-                .shifts()
-                .into_iter()
-                .map(|moved| (moved & cells).count())
-                .sum::<u32>()
-        };
-        let sides = match self.worth.perimeter {
-            Perimeter::Contacts => facing(self.empty),
-            Perimeter::Boundary => 4 * stones.count() - facing(stones),
-            Perimeter::Liberties | Perimeter::Ignored => 0,
-        };
-        let label = self.add_group(
-            owner,
-            Share {
-                halo: stones.grown(),
-                area: stones.count(),
-                sides,
-                gain: 0,
-            },
-        );
-        for stone in stones {
-            self.labels[stone.index()] = label;
-        }
-    }
-
-    #[inline(always)]
-    fn add_group(&mut self, owner: Side, group: Share) -> Label {
+    fn add_group(&mut self, owner: Side, stones: Bitboard) -> Label {
         self.last_label += 1;
         let label = self.last_label;
-        *self.share_mut(owner, label) = group;
+        *self.share_mut(owner, label) = Share {
+            stones,
+            is_own: true,
+            gain: 0,
+        };
         *self.share_mut(owner.other(), label) = Share::NOTHING;
         self.appraise(owner, label);
         label
     }
 
-    #[inline(always)]
     fn appraise(&mut self, owner: Side, label: Label) {
-        let &Share {
-            halo, area, sides, ..
-        } = self.share(owner, label);
-        let perimeter = match self.worth.perimeter {
-            Perimeter::Liberties => (halo & self.empty).count(),
-            _ => sides,
-        };
-        let squeezed = perimeter.saturating_sub(self.can_be_squeezed().into());
-        let worth = self.worth.of(owner, area as usize, perimeter as usize);
+        let mut measures = self.measure_apart(&self.group(owner, self.share(owner, label).stones));
+        let worth = self.value(owner, &measures);
         self.share_mut(owner, label).gain = -worth;
-        self.share_mut(owner.other(), label).gain =
-            worth - self.worth.of(owner, area as usize, squeezed as usize);
+        if let Some(squeezed) = self.worth.squeezed {
+            measures[squeezed as usize] = measures[squeezed as usize].saturating_sub(1);
+            self.share_mut(owner.other(), label).gain = worth - self.value(owner, &measures);
+        }
+    }
+
+    #[inline(always)]
+    fn group(&self, owner: Side, stones: Bitboard) -> Group {
+        Group {
+            stones,
+            empty: self.empty,
+            enemy: self.stones[owner.other() as usize],
+            board: self.board,
+        }
+    }
+
+    /// The measures that the worth names. The likeliest are taken in place, for their speed.
+    #[inline(always)]
+    fn measure(&self, group: &Group) -> Measures {
+        if self.worth.measures != [Measure::Area, Measure::Liberties] {
+            return self.measure_apart(group);
+        }
+        let mut measures = Measures::default();
+        measures[Measure::Area as usize] = Measure::Area.of(group);
+        measures[Measure::Liberties as usize] = Measure::Liberties.of(group);
+        measures
+    }
+
+    /// [`Self::measure`] as a call, so that the code for all the measures is compiled once.
+    fn measure_apart(&self, group: &Group) -> Measures {
+        self.instructions.enter(
+            #[inline(always)]
+            || {
+                let mut measures = Measures::default();
+                for &measure in &self.worth.measures {
+                    measures[measure as usize] = measure.of(group);
+                }
+                measures
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn value(&self, owner: Side, measures: &Measures) -> Value {
+        (self.worth.at(measures) * self.points[owner as usize]) as Value
     }
 
     fn share(&self, side: Side, label: Label) -> &Share {
@@ -286,6 +261,24 @@ impl<'a> Survey<'a> {
 
     fn share_mut(&mut self, side: Side, label: Label) -> &mut Share {
         &mut self.shares[side as usize][usize::from(label)]
+    }
+
+    #[inline(always)]
+    fn gains(&self, label: Label) -> [Value; 2] {
+        let [mover, waiter] = &self.shares;
+        [
+            mover[usize::from(label)].gain,
+            waiter[usize::from(label)].gain,
+        ]
+    }
+
+    #[inline(always)]
+    fn owner(&self, label: Label) -> Side {
+        select_unpredictable(
+            self.share(Side::Mover, label).is_own,
+            Side::Mover,
+            Side::Waiter,
+        )
     }
 
     /// The groups beside an empty cell, each once.
@@ -301,22 +294,30 @@ impl<'a> Survey<'a> {
         ]
     }
 
-    /// The sum of a stone and of what its neighbours bring.
+    /// The [touched](Self::touched) groups, and then any others at the cell's corners that matter.
     #[inline(always)]
-    fn joined(&self, cell: Cell, side: Side) -> Share {
-        let mut sum = Share {
-            halo: Bitboard::around(cell),
-            area: 1,
-            sides: 0,
-            gain: 0,
-        };
+    fn within_reach(&self, cell: Cell) -> [Label; 8] {
+        let [a, b, c, d] = self.touched(cell);
+        let mut labels = [a, b, c, d, NO_GROUP, NO_GROUP, NO_GROUP, NO_GROUP];
+        if self.worth.reach == Reach::Corners {
+            for (place, corner) in (4..).zip(cell.corners()) {
+                let label = self.labels[corner.index()];
+                let is_repeated = labels.iter().fold(false, |any, &old| any | (old == label));
+                labels[place] = select_unpredictable(is_repeated, NO_GROUP, label);
+            }
+        }
+        labels
+    }
+
+    /// The group that a stone would make, and the sum of its neighbours' shares of gain.
+    #[inline(always)]
+    fn joined(&self, cell: Cell, side: Side) -> (Bitboard, Value) {
+        let (mut stones, mut gain) = (Bitboard::of(cell), 0);
         for label in self.touched(cell) {
             let share = self.share(side, label);
-            sum.halo = sum.halo | share.halo;
-            sum.area += share.area;
-            sum.sides += share.sides;
-            sum.gain += share.gain;
+            stones = stones | share.stones;
+            gain += share.gain;
         }
-        sum
+        (stones, gain)
     }
 }

@@ -1,228 +1,276 @@
 use std::collections::BTreeSet;
 
-use super::outlook::Breadth;
-use super::replica::POINTS;
-use super::worth::{Perimeter, Value};
+use super::guess::Guess;
 use super::*;
-use crate::game::{Cell, Side};
-use crate::options::Server;
+use crate::description::{Measure, Server, Ties, Value};
+use crate::eval::Style;
+use crate::game::{Cell, Colour, Position};
 use crate::random::SplitMix;
 use crate::simd::Instructions;
 
-type Place = (usize, usize);
+type Place = (i32, i32);
 
-/// A board that shares no code with the search.
-#[derive(Clone, Debug)]
-struct Position {
-    side: usize,
-    stones: [[u16; 16]; 2],
+const SIDES: [Place; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+const ALL_ROUND: [Place; 8] = [
+    (-1, 0),
+    (1, 0),
+    (0, -1),
+    (0, 1),
+    (-1, -1),
+    (-1, 1),
+    (1, -1),
+    (1, 1),
+];
+
+fn server(description: &str) -> Server {
+    description.parse().unwrap()
 }
 
-impl Position {
-    fn random(side: usize, empties: usize, seed: u64) -> Self {
-        let mut position = Self {
-            side,
-            stones: [[0; 16]; 2],
-        };
-        let mut places = position.empty();
-        SplitMix::new(seed).shuffle(&mut places);
-        for (index, &(row, col)) in places[empties..].iter().enumerate() {
-            position.stones[1 - index % 2][row] |= 1 << col;
+/// What is at a place, as a group sees it.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Itself,
+    Friend,
+    Enemy,
+    Empty,
+    Beyond,
+}
+
+/// A group, measured cell by cell with none of the replica's code.
+struct PlainGroup<'a> {
+    position: &'a Position,
+    colour: Colour,
+    stones: Vec<Place>,
+}
+
+impl PlainGroup<'_> {
+    fn content(&self, place: Place) -> Content {
+        let cell = self.position.size().cell(place.0.into(), place.1.into());
+        match cell.map(|cell| self.position.stone(cell)) {
+            None => Content::Beyond,
+            Some(None) => Content::Empty,
+            Some(Some(colour)) if colour != self.colour => Content::Enemy,
+            _ if self.stones.contains(&place) => Content::Itself,
+            _ => Content::Friend,
         }
-        position
     }
 
-    fn places(&self, wanted: impl Fn(usize) -> u16) -> Vec<Place> {
-        let all = (0..self.side).flat_map(|row| (0..self.side).map(move |col| (row, col)));
-        all.filter(|&(row, col)| wanted(row) >> col & 1 == 1)
+    /// Each pair of a stone and a place one of `steps` away that has one of `contents`.
+    fn pairs(&self, steps: &[Place], contents: &[Content]) -> Vec<(Place, Place)> {
+        let around = |&at: &Place| steps.iter().map(move |by| (at, (at.0 + by.0, at.1 + by.1)));
+        let pairs = self.stones.iter().flat_map(around);
+        pairs
+            .filter(|pair| contents.contains(&self.content(pair.1)))
             .collect()
     }
 
-    fn empty(&self) -> Vec<Place> {
-        self.places(|row| !(self.stones[0][row] | self.stones[1][row]))
+    fn measure(&self, measure: Measure) -> usize {
+        use Content::*;
+        let distinct = |steps, contents, end: fn((Place, Place)) -> Place| {
+            BTreeSet::from_iter(self.pairs(steps, contents).into_iter().map(end)).len()
+        };
+        let cells = |steps, contents| distinct(steps, contents, |pair| pair.1);
+        let stones = |steps, contents| distinct(steps, contents, |pair| pair.0);
+        let pairs = |steps, contents| self.pairs(steps, contents).len();
+        let span =
+            |part: fn(&Place) -> i32| BTreeSet::from_iter(self.stones.iter().map(part)).len();
+        match measure {
+            Measure::Area => self.stones.len(),
+            Measure::Liberties => cells(&SIDES, &[Empty]),
+            Measure::Neighbours => cells(&SIDES, &[Empty, Enemy]),
+            Measure::Enemies => cells(&SIDES, &[Enemy]),
+            Measure::Diagonal => cells(&ALL_ROUND, &[Empty]),
+            Measure::Surround => cells(&ALL_ROUND, &[Empty, Enemy, Friend]),
+            Measure::Foes => cells(&ALL_ROUND, &[Enemy]),
+            Measure::Outside => cells(&ALL_ROUND, &[Beyond]),
+            Measure::Contacts => pairs(&SIDES, &[Empty]),
+            Measure::Inner => pairs(&SIDES, &[Empty, Enemy]),
+            Measure::Hostile => pairs(&SIDES, &[Enemy]),
+            Measure::Boundary => pairs(&SIDES, &[Empty, Enemy, Beyond]),
+            Measure::Edge => pairs(&SIDES, &[Beyond]),
+            Measure::Touches => pairs(&ALL_ROUND, &[Empty]),
+            Measure::Rim => stones(&SIDES, &[Empty]),
+            Measure::Border => stones(&SIDES, &[Empty, Enemy]),
+            Measure::Shell => stones(&SIDES, &[Empty, Enemy, Beyond]),
+            Measure::Exposed => stones(&SIDES, &[Empty, Beyond]),
+            Measure::Fringe => stones(&ALL_ROUND, &[Empty]),
+            Measure::Crust => stones(&ALL_ROUND, &[Empty, Enemy, Friend, Beyond]),
+            Measure::Width => span(|at| at.1),
+            Measure::Height => span(|at| at.0),
+        }
     }
+}
 
-    fn total(&self, owner: Side, worth: &Worth) -> Value {
-        let touches = |a: Place, b: Place| a.0.abs_diff(b.0) + a.1.abs_diff(b.1) == 1;
-        let borders = |group: &[Place], place| group.iter().any(|&stone| touches(stone, place));
-        let (mut left, empty) = (
-            self.places(|row| self.stones[owner as usize][row]),
-            self.empty(),
+/// The worth of all groups of `colour`, each times `weight`.
+fn total(server: &Server, position: &Position, colour: Colour, weight: f64) -> Value {
+    let cells = position
+        .size()
+        .cells()
+        .filter(|&cell| position.stone(cell) == Some(colour));
+    let mut left = Vec::from_iter(cells.map(|cell| (cell.row() as i32, cell.col() as i32)));
+    let mut total = 0;
+    while let Some(start) = left.pop() {
+        let (mut stones, mut done) = (vec![start], 0);
+        while let Some(&(row, col)) = stones.get(done) {
+            stones.extend(left.extract_if(.., |at| (at.0 - row).abs() + (at.1 - col).abs() == 1));
+            done += 1;
+        }
+        let group = PlainGroup {
+            position,
+            colour,
+            stones,
+        };
+        let mut measures = [0; Measure::COUNT];
+        for &measure in &server.worth.measures {
+            measures[measure as usize] = group.measure(measure) as u16;
+            assert!(measure.range().contains(&measures[measure as usize]));
+        }
+        total += (server.worth.at(&measures) * (server.worth.point * weight)) as Value;
+    }
+    total
+}
+
+/// The value of a position to the server, which plays `colour`.
+fn minimax(server: &Server, colour: Colour, position: Position, plies: usize) -> Value {
+    if position.empty_count() == 0 && server.counts_points {
+        return (position.points(colour) - position.points(!colour)).into();
+    } else if position.empty_count() == 0 || plies == 0 {
+        return total(server, &position, colour, 1.0)
+            - total(server, &position, !colour, server.other);
+    }
+    let values = (position.empty_cells())
+        .map(|cell| minimax(server, colour, position.after(cell), plies - 1));
+    let best = if position.to_move() == colour {
+        values.max()
+    } else {
+        values.min()
+    };
+    best.unwrap()
+}
+
+fn assert_minimax(server: &Server, position: Position) {
+    let value = |cell| {
+        minimax(
+            server,
+            position.to_move(),
+            position.after(cell),
+            server.plies - 1,
+        )
+    };
+    let values = Vec::from_iter(position.empty_cells().map(|cell| (value(cell), cell)));
+    let top = values.iter().max().unwrap().0;
+    let best = Vec::from_iter(values.iter().filter(|at| at.0 == top).map(|at| at.1));
+    for instructions in [Instructions::Native, Instructions::Portable] {
+        let found = Vec::from_iter(server.best_moves(&position, instructions));
+        assert_eq!(found, best, "{server} in {position}");
+    }
+    let last = server.clone().with_ties(Ties::Last);
+    assert_eq!(last.choose(&position, |_| 0), best.last().copied());
+}
+
+/// A position that a plain minimax of so many plies is quick in.
+fn position(random: &mut SplitMix, side: usize, plies: usize) -> Position {
+    let most = [0, 60, 24, 11, 7][plies].min(side * side - 1);
+    let empty = 1 + random.below(most);
+    random.position(side, empty)
+}
+
+fn random_worth(random: &mut SplitMix, depth: usize) -> String {
+    if depth == 0 || random.below(4) == 0 {
+        return match random.below(4) {
+            0 => "area".into(),
+            1 => (random.below(12) as f64 / 2.0).to_string(),
+            _ => Measure::ALL[random.below(Measure::COUNT)].name().into(),
+        };
+    }
+    let forms = "(A+B) (A-B) A*B A*B area^2*A A/(1+B) (A)^1.5 min(A,B) max(A,B) log(1+A) sqrt(A) floor(A/3)";
+    let form = forms.split(' ').nth(random.below(12)).unwrap();
+    let [a, b] = [(); 2].map(|()| random_worth(random, depth - 1));
+    form.replace('A', &a).replace('B', &b)
+}
+
+#[test]
+fn random_descriptions_play_plain_minimax() {
+    let (mut random, mut played) = (SplitMix::new(1), 0);
+    while played < 400 {
+        let (worth, plies) = (
+            random_worth(&mut random, 3),
+            [1, 2, 3, 3, 4][random.below(5)],
         );
-        let mut total = 0;
-        while let Some(start) = left.pop() {
-            let mut group = vec![start];
-            let mut done = 0;
-            while let Some(&stone) = group.get(done) {
-                group.extend(left.extract_if(.., |&mut other| touches(stone, other)));
-                done += 1;
+        let other = ["1", "1", "0.5", "1.3", "0"][random.below(5)];
+        let full = ["points", "worth"][random.below(2)];
+        if let Ok(server) = format!("{worth}:plies={plies}:other={other}:full={full}").parse() {
+            let side = 2 + random.below(6);
+            assert_minimax(&server, position(&mut random, side, plies));
+            played += 1;
+        }
+    }
+}
+
+#[test]
+fn every_measure_plays_plain_minimax_up_to_the_edges_of_the_largest_board() {
+    let mut random = SplitMix::new(2);
+    for measure in Measure::ALL {
+        for (side, plies) in [(5, 3), (6, 3), (5, 4), (7, 2), (16, 1)] {
+            let server = server(&format!("area^2*{}:plies={plies}", measure.name()));
+            assert_minimax(&server, position(&mut random, side, plies));
+        }
+    }
+    for name in [
+        "liberties",
+        "contacts",
+        "boundary",
+        "squares",
+        "area^2*diagonal",
+    ] {
+        assert_minimax(&server(name), random.position(16, 5));
+        assert_minimax(&server(name), random.position(6, 18));
+    }
+}
+
+#[test]
+fn a_board_of_single_stones_has_labels_enough() {
+    for empty in 1..=5 {
+        let letter = |at: usize| {
+            if at < empty {
+                '.'
+            } else {
+                ['B', 'W'][(at / 16 + at + 1) % 2]
             }
-            let facing = |cells: &[Place]| {
-                let beside = |&stone| cells.iter().filter(|&&cell| touches(stone, cell)).count();
-                group.iter().map(beside).sum::<usize>()
-            };
-            let perimeter = match worth.perimeter {
-                Perimeter::Contacts => facing(&empty),
-                Perimeter::Boundary => 4 * group.len() - facing(&group),
-                _ => empty
-                    .iter()
-                    .filter(|&&place| borders(&group, place))
-                    .count(),
-            };
-            total += worth.of(owner, group.len(), perimeter);
-        }
-        total
-    }
-
-    /// The value of a move to the side that makes it, by plain minimax.
-    fn minimax(&self, (row, col): Place, side: Side, plies: usize, worth: &Worth) -> Value {
-        let mut next = self.clone();
-        next.stones[side as usize][row] |= 1 << col;
-        let replies = next.empty();
-        let worth = if replies.is_empty() { &POINTS } else { worth };
-        if replies.is_empty() || plies == 1 {
-            return next.total(side, worth) - next.total(side.other(), worth);
-        }
-        let value = |reply| -next.minimax(reply, side.other(), plies - 1, worth);
-        replies.into_iter().map(value).min().unwrap()
-    }
-
-    fn best_moves(&self, player: &Replica) -> BTreeSet<Place> {
-        let value = |place| {
-            (
-                self.minimax(place, Side::Mover, player.plies, &player.worth),
-                place,
-            )
         };
-        let values: Vec<_> = self.empty().into_iter().map(value).collect();
-        let top = values.iter().max().unwrap().0;
-        let best = values.into_iter().filter(|entry| entry.0 == top);
-        best.map(|entry| entry.1).collect()
-    }
-
-    fn choice(&self, player: &Replica, seed: u64) -> Place {
-        let cells = |places: Vec<Place>| {
-            places
-                .into_iter()
-                .map(|(row, col)| Cell::new(row, col).unwrap())
-        };
-        let stones = |owner: usize| cells(self.places(|row| self.stones[owner][row])).collect();
-        let mut order: Vec<_> = cells(self.empty()).collect();
-        SplitMix::new(seed).shuffle(&mut order);
-        let cell = player.choose(stones(0), stones(1), &order);
-        (cell.row(), cell.col())
-    }
-
-    fn choices(&self, player: &Replica, count: u64) -> Vec<Place> {
-        (0..count).map(|seed| self.choice(player, seed)).collect()
-    }
-
-    /// The same in the engine's form, where the counts of stones say who is to move.
-    fn for_engine(&self) -> crate::game::Position {
-        let is_odd = (self.side * self.side - self.empty().len()) % 2;
-        let letter = |row: usize, col: usize| {
-            let owner = (0..2).find(|&owner| self.stones[owner][row] >> col & 1 == 1);
-            owner.map_or('.', |owner| ['B', 'W'][owner ^ is_odd])
-        };
-        let row = |row| String::from_iter((0..self.side).map(|col| letter(row, col)));
-        Vec::from_iter((0..self.side).map(row))
-            .join("/")
-            .parse()
-            .unwrap()
-    }
-
-    fn assert_all_found(&self, player: &Replica) {
-        for instructions in [Instructions::Native, Instructions::Portable] {
-            let found = player.best_moves(&self.for_engine(), instructions);
-            let found = found.into_iter().map(|cell| (cell.row(), cell.col()));
-            assert_eq!(
-                BTreeSet::from_iter(found),
-                self.best_moves(player),
-                "{self:?}"
-            );
+        let rows = (0..16).map(|row| String::from_iter((0..16).map(|col| letter(16 * row + col))));
+        let position = Vec::from_iter(rows).join("/").parse().unwrap();
+        for plies in 2..=4 {
+            assert_minimax(&server(&format!("liberties:plies={plies}")), position);
         }
-    }
-
-    fn assert_minimax(&self, player: &Replica) {
-        let best = self.best_moves(player);
-        let chosen = self.choices(player, 20 * best.len() as u64);
-        assert_eq!(BTreeSet::from_iter(chosen), best, "{self:?}");
     }
 }
 
-fn named() -> [Replica; 3] {
-    let square = |area| area * area;
-    [
-        Worth::blind(square),
-        Worth::product(square, |free| free),
-        Worth::product(square, |free| free.min(8.0)),
-    ]
-    .map(Replica::three_plies)
-}
-
-fn member(seed: u64) -> Replica {
+fn member(seed: u64) -> Server {
     let mut random = SplitMix::new(seed);
-    Replica::of_family(|| random.draw() as u32)
-}
-
-fn at_full_breadth(seed: u64) -> Replica {
-    Replica {
-        breadth: Breadth::Full,
-        ..member(seed)
-    }
-}
-
-#[test]
-fn named_players_choose_among_exactly_the_best_moves_of_plain_minimax() {
-    for (seed, empties) in (0..).zip((1..=18).cycle().take(36)) {
-        let position = Position::random(5 + seed as usize % 3, empties, seed);
-        named()
-            .iter()
-            .for_each(|player| position.assert_minimax(player));
-    }
-}
-
-#[test]
-fn a_replica_gives_all_the_best_moves_on_every_reading_of_the_perimeter() {
-    for (seed, empties) in (0..).zip((1..=16).cycle().take(32)) {
-        let position = Position::random(5 + seed as usize % 3, empties, seed);
-        for server in Server::ALL {
-            position.assert_all_found(&Replica::of_server(server));
-        }
-        for perimeter in [Perimeter::Contacts, Perimeter::Boundary] {
-            let mut member = at_full_breadth(seed);
-            member.worth = member.worth.reading(perimeter);
-            if member.plies < 4 || empties <= 10 {
-                position.assert_all_found(&member);
-            }
-        }
-    }
-}
-
-#[test]
-fn the_family_plays_plain_minimax_when_no_move_is_left_out() {
-    for seed in 0..300 {
-        let (player, mut random) = (at_full_breadth(seed), SplitMix::new(!seed));
-        let side = 2 + random.below(6);
-        let most = [0, 0, 40, 16, 10][player.plies].min(side * side - 1);
-        Position::random(side, 1 + random.below(most), seed).assert_minimax(&player);
-    }
+    family_member(|| random.draw() as u32)
 }
 
 #[test]
 fn narrow_plies_seldom_change_the_move() {
     let (mut moves, mut changed) = (0, 0);
-    for seed in 0..60 {
-        let (narrow, full) = (member(seed), at_full_breadth(seed));
-        let (mut position, opponent) = (Position::random(16, 256, 0), member(!seed));
+    for seed in (0..60).filter(|&seed| member(seed).plies == 3) {
+        let (narrow, mut full, opponent) = (member(seed), member(seed), member(!seed));
+        full.is_narrow = false;
+        let mut position = SplitMix::new(0).position(16, 256);
         for turn in 0..256 {
-            let (row, col) = position.choice([&narrow, &opponent][turn as usize % 2], turn);
+            let choice = |server: &Server| {
+                let mut random = SplitMix::new(turn);
+                server
+                    .choose(&position, |bound| random.below(bound))
+                    .unwrap()
+            };
+            let cell = choice([&narrow, &opponent][turn as usize % 2]);
             if turn % 2 == 0 {
                 moves += 1;
-                changed += usize::from((row, col) != position.choice(&full, turn));
+                changed += usize::from(cell != choice(&full));
             }
-            position.stones[0][row] |= 1 << col;
-            position.stones.reverse();
+            position = position.after(cell);
         }
     }
     println!("{changed} of {moves} moves changed");
@@ -230,61 +278,82 @@ fn narrow_plies_seldom_change_the_move() {
 }
 
 #[test]
-fn the_edges_of_the_largest_board_do_not_meet() {
-    for seed in 0..16 {
-        Position::random(16, 1 + seed as usize % 8, seed).assert_minimax(&at_full_breadth(seed));
-    }
-}
-
-#[test]
-fn a_board_of_single_stones_has_labels_enough() {
-    for empties in 1..=5 {
-        let mut position = Position::random(16, 256, 0);
-        for (row, col) in position.empty().split_off(empties) {
-            position.stones[(row + col) % 2][row] |= 1 << col;
-        }
-        for plies in 2..=4 {
-            position.assert_minimax(&Replica {
-                plies,
-                ..named()[1].clone()
-            });
-        }
-    }
-}
-
-#[test]
 fn ties_are_broken_evenly() {
-    let position = Position::random(5, 24, 1);
-    for plies in [2, 3] {
-        let player = Replica {
-            plies,
-            ..named()[0].clone()
-        };
-        let best = position.best_moves(&player);
+    let (position, mut random) = (SplitMix::new(1).position(5, 24), SplitMix::new(2));
+    for server in ["squares:plies=2", "squares"].map(server) {
+        let best = server.moves(&position);
         assert!(best.len() > 1);
-        let chosen = position.choices(&player, 400 * best.len() as u64);
-        for place in best {
-            let count = chosen.iter().filter(|&&other| other == place).count();
-            assert!((320..480).contains(&count), "{place:?} {count}");
+        let choose = |_| {
+            server
+                .choose(&position, |bound| random.below(bound))
+                .unwrap()
+        };
+        let chosen = Vec::from_iter((0..400 * best.len()).map(choose));
+        for cell in best {
+            let count = chosen.iter().filter(|&&other| other == cell).count();
+            assert!((320..480).contains(&count), "{cell} {count}");
         }
     }
 }
 
 #[test]
-fn worth_follows_its_formula() {
-    let point = POINTS.of(Side::Mover, 1, 0) as f64;
-    let points = |worth: &Worth, side| worth.of(side, 5, 14) as f64 / point;
-    let worths = named().map(|player| points(&player.worth, Side::Waiter));
-    assert_eq!(worths, [25.0, 350.0, 200.0]);
-    let reach = Worth::reach(0.25, 2.0).weighting_waiter(1.5);
-    assert_eq!(points(&reach, Side::Mover), (64.0 + 81.0) / 2.0);
-    assert_eq!(points(&reach, Side::Waiter), 1.5 * (64.0 + 81.0) / 2.0);
+fn a_server_opens_on_each_of_the_middle_cells_and_has_no_move_on_a_full_board() {
+    let (server, mut random) = (server("logs:first"), SplitMix::new(1));
+    for (side, middle) in [(8, "3,3 3,4 4,3 4,4"), (7, "3,3")] {
+        let board = random.position(side, side * side);
+        let openings = (0..40).map(|_| server.choose(&board, |bound| random.below(bound)).unwrap());
+        let openings = Vec::from_iter(BTreeSet::from_iter(openings));
+        assert_eq!(
+            Vec::from_iter(openings.iter().map(Cell::to_string)).join(" "),
+            middle
+        );
+        assert_eq!(server.moves(&board), openings);
+        assert_eq!(server.choose(&random.position(side, 0), |_| 0), None);
+    }
+}
+
+#[test]
+fn a_server_is_the_same_in_other_words_and_differs_from_its_neighbours() {
+    let print = |description| server(description).fingerprint();
+    for [one, other] in [
+        ["liberties", "3*liberties*area*area:last"],
+        ["boundary", "area^2*(contacts+hostile+edge)"],
+        ["area^2*rim", "area^2*min(rim,area)"],
+    ] {
+        assert_eq!(print(one), print(other), "{other}");
+    }
+    let neighbours = BTreeSet::from_iter(Guess::default().neighbours().map(Guess::description));
+    let simple = neighbours
+        .iter()
+        .filter(|text| !text.contains("(liberties,") || !text.contains("s)"));
+    let prints = BTreeSet::from_iter(simple.clone().map(|text| print(text)));
+    assert!(prints.len() + 25 > simple.count());
+    for cap in 1..=20 {
+        let capped = server(&format!("area^2*min(liberties,{cap})"));
+        assert_ne!(capped.fingerprint(), print("liberties"));
+    }
+    assert_ne!(print("area^2*max(liberties,1)"), print("liberties"));
+}
+
+#[test]
+fn style_tells_how_much_the_room_around_a_group_matters() {
+    for (description, style) in [
+        ("squares", Style::Shallow(0)),
+        ("cubes", Style::Shallow(0)),
+        ("logs", Style::Shallow(1)),
+        ("capped", Style::Shallow(1)),
+        ("area*liberties", Style::Shallow(2)),
+        ("liberties*area^2", Style::Server(0)),
+        ("boundary:last", Style::Server(2)),
+    ] {
+        assert_eq!(server(description).network_style(), style, "{description}");
+    }
 }
 
 #[test]
 fn the_family_has_its_stated_shares() {
     let family: Vec<_> = (0..4000).map(member).collect();
-    let assert_share = |percent: usize, has: fn(&Replica) -> bool| {
+    let assert_share = |percent: usize, has: fn(&Server) -> bool| {
         let count = family.iter().filter(|player| has(player)).count();
         assert!(
             count.abs_diff(40 * percent) < 100,
@@ -294,8 +363,6 @@ fn the_family_has_its_stated_shares() {
     assert_share(16, |player| player.plies == 2);
     assert_share(76, |player| player.plies == 3);
     assert_share(8, |player| player.plies == 4);
-    assert_share(25, |player| player.style() == 0);
-    assert_share(35, |Replica { worth, .. }| {
-        worth.of(Side::Mover, 9, 9) != worth.of(Side::Waiter, 9, 9)
-    });
+    assert_share(25, |player| player.family_style() == Style::Shallow(0));
+    assert_share(35, |player| player.other != 1.0);
 }

@@ -3,8 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::description::{DescriptionError, Server, Ties};
+
 /// Whom the bot takes itself to be playing. It parses from and prints as the value of `--assume`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Assumption {
     /// Judged from its moves as the game goes.
@@ -14,111 +16,48 @@ pub enum Assumption {
     Strong,
     /// One that looks only a few moves ahead, whatever its moves.
     Shallow,
-    /// The contest's server, until its moves say otherwise.
-    Server {
-        /// Which reconstruction, if that is known.
-        server: Option<Server>,
-        /// How it breaks ties, if that is known.
-        ties: Option<Ties>,
-    },
-}
-
-/// The reconstructions of the contest's three-ply server, by what a group is worth to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Server {
-    /// Area² × the empty cells next to it.
-    Liberties,
-    /// Area² × the sides of its cells that face an empty cell.
-    Contacts,
-    /// Area² × the sides of its cells that face anything but itself.
-    Boundary,
-    /// Area².
-    Squares,
-}
-
-/// Which of its equally good moves a server plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ties {
-    /// The first in reading order.
-    First,
-    /// The last.
-    Last,
-    /// Any, with equal chances.
-    Random,
-}
-
-impl Server {
-    pub(crate) const ALL: [Self; 4] = [
-        Self::Liberties,
-        Self::Contacts,
-        Self::Boundary,
-        Self::Squares,
-    ];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["liberties", "contacts", "boundary", "squares"][self as usize]
-    }
-}
-
-impl Ties {
-    pub(crate) const ALL: [Self; 3] = [Self::First, Self::Last, Self::Random];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["first", "last", "random"][self as usize]
-    }
-}
-
-impl Assumption {
-    fn all() -> impl Iterator<Item = Self> {
-        let servers = Server::ALL
-            .map(Some)
-            .into_iter()
-            .chain([None])
-            .flat_map(|server| {
-                let ties = Ties::ALL.map(Some).into_iter().chain([None]);
-                ties.map(move |ties| Self::Server { server, ties })
-            });
-        [Self::Auto, Self::Strong, Self::Shallow]
-            .into_iter()
-            .chain(servers)
-    }
+    /// Strong or shallow as its moves say, but no server whose answers can be computed.
+    NoServer,
+    /// Some server, with this rule for ties if that is known, until its moves say otherwise.
+    AnyServer(Option<Ties>),
+    /// This server, until its moves say otherwise.
+    Server(Server),
 }
 
 impl fmt::Display for Assumption {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
+        match self {
             Self::Auto => f.write_str("auto"),
             Self::Strong => f.write_str("strong"),
             Self::Shallow => f.write_str("shallow"),
-            Self::Server { server, ties } => {
-                f.write_str(server.map_or("server", Server::name))?;
-                ties.map_or(Ok(()), |ties| write!(f, ":{}", ties.name()))
-            }
+            Self::NoServer => f.write_str("none"),
+            Self::AnyServer(None) => f.write_str("server"),
+            Self::AnyServer(Some(ties)) => write!(f, "server:{ties}"),
+            Self::Server(server) => server.fmt(f),
         }
     }
 }
 
-impl FromStr for Ties {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Self::ALL
-            .into_iter()
-            .find(|ties| ties.name() == text)
-            .ok_or("expected first, last or random")
-    }
-}
-
 impl FromStr for Assumption {
-    type Err = &'static str;
+    type Err = DescriptionError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Self::all().find(|assumption| assumption.to_string() == text).ok_or(
-            "expected auto, strong or shallow; or server, liberties, contacts, boundary or squares, \
-             which may be followed by :first, :last or :random",
-        )
+        const ANY_SERVER: &str = "server:";
+        if let Some(ties) = text.trim().strip_prefix(ANY_SERVER) {
+            let place = ANY_SERVER.len() + 1;
+            let ties = ties
+                .parse()
+                .map_err(|cause| DescriptionError { place, cause });
+            return Ok(Self::AnyServer(Some(ties?)));
+        }
+        Ok(match text.trim() {
+            "auto" => Self::Auto,
+            "strong" => Self::Strong,
+            "shallow" => Self::Shallow,
+            "none" => Self::NoServer,
+            "server" => Self::AnyServer(None),
+            _ => Self::Server(text.parse()?),
+        })
     }
 }
 
@@ -127,21 +66,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_assumption_reads_back_and_nothing_else_does() {
-        for assumption in Assumption::all() {
-            assert_eq!(assumption.to_string().parse(), Ok(assumption));
+    fn every_kind_of_assumption_reads_back() {
+        let texts = "auto strong shallow none server server:last contacts:snake area^3:plies=2";
+        for text in texts.split(' ') {
+            assert_eq!(text.parse::<Assumption>().unwrap().to_string(), text);
         }
-        let (server, ties) = (Some(Server::Contacts), Some(Ties::Last));
-        assert_eq!(
-            "contacts:last".parse(),
-            Ok(Assumption::Server { server, ties })
-        );
         for text in [
             "",
-            "cubes",
             "strong:first",
+            "server:",
+            "server:plies=2",
             "liberties:",
-            "liberties:first:last",
         ] {
             assert!(text.parse::<Assumption>().is_err(), "{text}");
         }

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use assumption::{Assumption, Server, Ties};
+pub use assumption::Assumption;
 
 use crate::tunables::{TunableError, Tunables};
 

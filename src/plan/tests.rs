@@ -1,8 +1,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::opponent::{Order, Replica};
-use crate::options::{Server, Ties};
+use crate::description::{Server, Ties};
 use crate::random::SplitMix;
 use crate::simd::Instructions;
 
@@ -13,13 +12,13 @@ const WAYS: [(Ties, Method); 4] = [
     (Ties::Random, Method::Tree),
 ];
 
-fn server() -> Replica {
-    Replica::of_server(Server::Liberties)
+fn server() -> Server {
+    "liberties".parse().unwrap()
 }
 
 fn answers(position: Position, ties: Ties) -> Vec<Cell> {
     let best = server().best_moves(&position, Instructions::Native);
-    Vec::from_iter(Order::of(ties).narrow(best, position.size()))
+    Vec::from_iter(ties.narrow(best, position.size()))
 }
 
 fn plan(position: Position, way: (Ties, Method), nodes: u64, bytes: usize) -> Plan {
@@ -36,7 +35,7 @@ fn plan_with(
     let brief = Brief {
         position,
         moves: position.empty(),
-        forecast: &Forecast::of_one(0, Arc::new(server()), Order::of(ties)),
+        forecast: &Forecast::of_one(0, Arc::new(server()), ties),
         method,
     };
     planner.plan(brief, &|spent| spent as f32 / nodes as f32)

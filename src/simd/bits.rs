@@ -41,6 +41,21 @@ const FIRST_COLUMN: u64 = 0x0001_0001_0001_0001;
 const LAST_COLUMN: u64 = FIRST_COLUMN << 15;
 
 impl Bitboard {
+    /// The set and every cell that shares an edge or a corner with it.
+    #[inline(always)]
+    pub fn blurred(self) -> Self {
+        let [.., left, right] = self.shifts();
+        let wide = self | left | right;
+        let [up, down, ..] = wide.shifts();
+        wide | up | down
+    }
+
+    /// The cells of each row, as bits.
+    #[inline(always)]
+    pub fn rows(self) -> impl Iterator<Item = u16> {
+        (0..16).map(move |row| (self.0[row / 4] >> (row % 4 * 16)) as u16)
+    }
+
     #[inline(always)]
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);

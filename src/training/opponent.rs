@@ -3,47 +3,41 @@
 use std::sync::Arc;
 
 use super::Style;
-use crate::game::{Bitboard, Cell, Position};
-use crate::opponent::{Forecast, Order, Replica};
-use crate::options::Ties;
+use crate::description::{Server, Ties};
+use crate::game::{Cell, Position};
+use crate::opponent::Forecast;
 use crate::simd::Instructions;
 
-/// A replica with a rule for ties.
+/// A server with a rule for ties.
 pub struct Opponent {
-    replica: Arc<Replica>,
-    order: Order,
+    server: Arc<Server>,
+    ties: Ties,
 }
 
 impl Opponent {
-    /// The player that breaks the ties of `replica` in this way.
-    pub fn new(replica: Replica, ties: Ties) -> Self {
+    /// The player that breaks the ties of `server` in this way, unless its description has its own.
+    pub fn new(server: Server, ties: Ties) -> Self {
         Self {
-            replica: Arc::new(replica),
-            order: Order::of(ties),
+            ties: server.ties().unwrap_or(ties),
+            server: Arc::new(server),
         }
     }
 
     /// How the network is told that it plays.
     pub fn style(&self) -> Style {
-        self.replica.network_style()
+        self.server.network_style()
     }
 
     /// Its equally best moves, and those of them that its rule for ties allows.
     pub fn moves(&self, position: &Position) -> [Vec<Cell>; 2] {
-        let size = position.size();
-        let sets = if position.empty() == Bitboard::board(size) {
-            let is_middle = |at: usize| (2 * at + 1).abs_diff(size.side()) <= 1;
-            let middle =
-                (size.cells()).filter(|cell| is_middle(cell.row()) && is_middle(cell.col()));
-            [middle.collect(); 2]
-        } else {
-            let best = self.replica.best_moves(position, Instructions::Native);
-            [best, self.order.narrow(best, size)]
-        };
-        sets.map(|cells| cells.into_iter().collect())
+        if position.empty_count() == position.size().area() {
+            return [(); 2].map(|()| self.server.moves(position));
+        }
+        let best = self.server.best_moves(position, Instructions::Native);
+        [best, self.ties.narrow(best, position.size())].map(Vec::from_iter)
     }
 
     pub(super) fn forecast(&self) -> Forecast {
-        Forecast::of_one(0, Arc::clone(&self.replica), self.order)
+        Forecast::of_one(0, Arc::clone(&self.server), self.ties)
     }
 }

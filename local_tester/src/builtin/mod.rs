@@ -8,17 +8,17 @@ mod protocol;
 mod server;
 mod simple;
 
+use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Args, Parser, ValueEnum};
 use page_engine::Novice;
-use pseudotonga::internal::{Replica, Worth};
-use pseudotonga::{Server, Ties};
+use pseudotonga::Ties;
 
-use crate::board::{Board, Cell};
+use crate::board::{Board, Cell, Size};
 use crate::player::{Builtin, CONTEST_MS};
 use crate::random::{Purpose, Random};
 use crate::record::Thought;
@@ -28,7 +28,7 @@ use crate::record::Thought;
 pub struct PlayerArgs {
     name: Builtin,
     /// `--seed N` and `--time-ms MS` for all; `--nodes N` a move, in place of the clock, for bot, classic and mcts;
-    /// `--ties first|last|random` for the servers and shallow
+    /// `--ties first|last|random` for the servers and shallow; a DESCRIPTION for server
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     options: Vec<OsString>,
 }
@@ -49,6 +49,9 @@ impl PlayerArgs {
 #[derive(Parser)]
 #[command(name = "player NAME", no_binary_name = true)]
 struct Options {
+    /// For `server`: WORTH[:OPTION]..., such as 'area^2*diagonal:first'
+    #[arg(num_args = 1, allow_hyphen_values = true)]
+    description: Vec<String>,
     /// How many of a novice's moves in a hundred are careless
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u8).range(..=100))]
     slips: u8,
@@ -61,7 +64,7 @@ struct Options {
     /// The limit for all of its moves together; a referee's `clock` overrides it
     #[arg(long, value_name = "MS", default_value_t = CONTEST_MS)]
     time_ms: u64,
-    /// Which of its equally good moves a server plays: first, last or random
+    /// Which of its equally good moves a server plays: first, last, random, or another rule that a description takes
     #[arg(long)]
     ties: Option<Ties>,
 }
@@ -100,42 +103,27 @@ pub fn run(PlayerArgs { name, options }: PlayerArgs) -> Result<ExitCode> {
             ["pseudotonga".into()].into_iter().chain(options),
         ));
     }
+    let options = Options::parse_from(options);
     let Options {
         slips,
         seed,
         nodes,
         time_ms,
-        ties,
-    } = Options::parse_from(options);
-    ensure!(
-        ties.is_none() || name.is_server(),
-        "only a server takes --ties, and {name} is none"
-    );
-    let ties = ties.unwrap_or(Ties::Random);
-    let mut tree = mcts::Tree::default();
-    let search = |turn: Turn, replica: Replica| (server::choose(turn, &replica, ties), None);
-    let by_liberties =
-        |factor: fn(f64) -> f64| Replica::three_plies(Worth::product(|area| area * area, factor));
+        ..
+    } = options;
+    // A bad description is refused before the game begins.
+    server::described(name, &options, Size::CONTEST[0])?;
+    let (mut tree, server) = (mcts::Tree::default(), OnceCell::new());
     let mut choose = |turn: Turn| -> Choice {
-        let size = turn.board.size();
-        match name {
-            Builtin::Bot => unreachable!("our bot speaks the protocol itself"),
-            Builtin::ServerSquares => search(turn, Replica::of_server(Server::Squares)),
-            Builtin::ServerLiberties => search(turn, Replica::of_server(Server::Liberties)),
-            Builtin::ServerContacts => search(turn, Replica::of_server(Server::Contacts)),
-            Builtin::ServerBoundary => search(turn, Replica::of_server(Server::Boundary)),
-            Builtin::ServerCubes => search(
-                turn,
-                Replica::three_plies(Worth::blind(|area| area * area * area)),
-            ),
-            Builtin::ServerLogs => search(turn, by_liberties(|free| (2.0 + free).log2())),
-            Builtin::ServerCapped => search(turn, by_liberties(|free| free.min(8.0))),
-            Builtin::Shallow => search(turn, server::family_member(seed, size)),
-            Builtin::Classic => classic::choose(turn),
-            Builtin::Mcts => tree.choose(turn),
-            Builtin::Mirror => (simple::mirror(turn), None),
-            Builtin::Novice => (Novice::new(slips, seed).choose(turn.board), None),
-            Builtin::Random => (simple::random(turn), None),
+        let describe = || server::described(name, &options, turn.board.size()).unwrap_or_default();
+        match (name, server.get_or_init(describe)) {
+            (_, Some(server)) => (server::choose(turn, server), None),
+            (Builtin::Classic, _) => classic::choose(turn),
+            (Builtin::Mcts, _) => tree.choose(turn),
+            (Builtin::Mirror, _) => (simple::mirror(turn), None),
+            (Builtin::Novice, _) => (Novice::new(slips, seed).choose(turn.board), None),
+            (Builtin::Random, _) => (simple::random(turn), None),
+            _ => unreachable!("{name} is a server, or speaks the protocol itself"),
         }
     };
     Ok(protocol::serve(

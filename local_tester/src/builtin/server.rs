@@ -1,26 +1,64 @@
 //! The fixed-depth players.
 
-use pseudotonga::Ties;
-use pseudotonga::internal::Replica;
+use anyhow::{Context, Result, ensure};
+use pseudotonga::Server;
+use pseudotonga::internal::family_member;
 
-use super::Turn;
+use super::{Options, Turn};
 use crate::board::{Cell, Size};
+use crate::player::Builtin;
 use crate::random::{Purpose, Random};
 
-/// The size counts too, since a match uses each seed on every size and needs independent pairs.
-pub fn family_member(seed: u64, size: Size) -> Replica {
-    let mut random = Random::new(seed, Purpose::Family(size)).fork();
-    Replica::of_family(|| random.word())
+/// The server that a built-in is on a board of this size, if it is one.
+pub fn described(name: Builtin, options: &Options, size: Size) -> Result<Option<Server>> {
+    let words = options.description.join(" ");
+    ensure!(
+        name == Builtin::Server || words.is_empty(),
+        "{name} takes no `{words}`; see --help"
+    );
+    let server = match name.to_string().strip_prefix("server-") {
+        Some(short_form) => short_form.parse()?,
+        None if name == Builtin::Shallow => member(options.seed, size),
+        None if name == Builtin::Server => {
+            ensure!(
+                !words.is_empty(),
+                "server needs a description, such as liberties:first"
+            );
+            words
+                .parse()
+                .with_context(|| format!("`{words}` is no server"))?
+        }
+        None => {
+            ensure!(
+                options.ties.is_none(),
+                "only a server takes --ties, and {name} is none"
+            );
+            return Ok(None);
+        }
+    };
+    let Some(ties) = options.ties else {
+        return Ok(Some(server));
+    };
+    ensure!(
+        server.ties().is_none_or(|own| own == ties),
+        "`{server}` and --ties {ties} disagree"
+    );
+    Ok(Some(server.with_ties(ties)))
 }
 
-pub fn choose(mut turn: Turn, replica: &Replica, ties: Ties) -> Cell {
-    replica.play(turn.board, ties, &mut |bound| turn.random.below(bound))
+/// The size counts too, since a match uses each seed on every size and needs independent pairs.
+fn member(seed: u64, size: Size) -> Server {
+    let mut random = Random::new(seed, Purpose::Family(size)).fork();
+    family_member(|| random.word())
+}
+
+pub fn choose(mut turn: Turn, server: &Server) -> Cell {
+    let cell = server.choose(turn.board, |bound| turn.random.below(bound));
+    cell.expect("a turn has an empty cell")
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use super::*;
     use crate::board::Board;
     use crate::schedule::random_opening;
@@ -42,8 +80,7 @@ mod tests {
             let board = Board::after(size, random_opening(size, stones, seed)).unwrap();
             let chosen = choose(
                 Turn::with_nodes(&board, 0, seed),
-                &Replica::of_server(pseudotonga::Server::Liberties),
-                Ties::Random,
+                &"liberties".parse().unwrap(),
             );
             let best = board.empty_cells().map(|cell| solve(&board, cell)).max();
             assert_eq!(Some(solve(&board, chosen)), best, "{board}");
@@ -52,13 +89,8 @@ mod tests {
 
     #[test]
     fn both_the_seed_and_the_size_change_the_family_member() {
-        let styles = |member: &dyn Fn(usize) -> Replica| {
-            (0..6)
-                .map(|index| member(index).style())
-                .collect::<BTreeSet<_>>()
-                .len()
-        };
-        assert!(styles(&|seed| family_member(seed as u64, Size::CONTEST[0])) > 1);
-        assert!(styles(&|size| family_member(1, Size::CONTEST[size])) > 1);
+        let [small, large, ..] = Size::CONTEST;
+        assert_ne!(member(1, small), member(2, small));
+        assert_ne!(member(1, small), member(1, large));
     }
 }

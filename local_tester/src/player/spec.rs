@@ -27,6 +27,8 @@ const INTERPRETERS: [&str; 11] = [
 pub enum Builtin {
     /// Our bot; it takes the options of `pseudotonga`
     Bot,
+    /// The server of a description, such as 'area^2*diagonal:first'
+    Server,
     /// A reconstruction of the contest's three-ply server, to which a group is worth its area squared
     ServerSquares,
     /// The same, but a group is worth its area squared times its liberties
@@ -59,7 +61,8 @@ impl Builtin {
     /// Whether it searches to a fixed depth and has no clock, like the contest's server.
     pub fn is_server(self) -> bool {
         match self {
-            Self::ServerSquares
+            Self::Server
+            | Self::ServerSquares
             | Self::ServerLiberties
             | Self::ServerContacts
             | Self::ServerBoundary

@@ -1,76 +1,79 @@
-//! The posterior over who is playing: a replica with a rule for ties, or none of them.
-//!
-//! Asking a replica for its moves is dear, so only those that could matter are kept up to date. The
-//! others wait, and catch up when the leaders are refuted.
+//! The posterior over who is playing: a server with a rule for ties, or none.
 
 use std::fmt;
 
 use super::forecast::Forecast;
-use super::hypothesis::{Hypothesis, Observation, DOUBT};
+use super::hypothesis::DOUBT;
+use super::inquiry::{Inquiry, Scope};
 use super::styles::Styles;
-use super::Order;
 use crate::eval::Style;
 use crate::game::{Cell, Position};
 use crate::options::{Assumption, Options};
-use crate::ranking::keep_first;
 use crate::simd::Instructions;
 
-/// A hypothesis that promises less than this part of the total is left waiting.
-const NEGLIGIBLE: f64 = 3e-4;
-/// A waiting hypothesis is hoped to do as well as the leaders, and no worse than this if they are replicas.
-const HOPED_CHANCE: f64 = 0.3;
-/// A contest game has no forced opening, so one leaves the replicas these odds against the styles.
+/// They take 12 MiB at most.
+const MOST_HYPOTHESES: usize = 25_000;
+/// A leader with less than this part of the total weight waits its turn like any other hypothesis.
+const STANDING: f64 = 3e-4;
+/// The probability that the right server is hoped to give a move that the leaders have missed.
+const HOPED_CHANCE: f64 = 0.6;
+/// These keep the weights within what a number can hold: the least hope for a move, and the total
+/// weight below which no more is hoped than the leaders have achieved.
+const LEAST_HOPE: f64 = 0.01;
+const LEAST_TOTAL: f64 = 1e-30;
+/// A contest game has no forced opening, so one leaves the servers these odds against the styles.
 const FORCED_OPENING_ODDS: f64 = 0.25;
 
 pub struct Belief {
     styles: Styles,
-    hypotheses: Vec<Hypothesis>,
-    observations: Vec<Observation>,
+    servers: Inquiry,
+    /// The likeliest of the servers, best first.
+    likeliest: Vec<usize>,
     unweighed: Option<(Position, Cell)>,
-    /// The chance, at each move, that another player takes over from a replica.
+    /// The chance, at each move, that another player takes over from a server.
     hazard: f64,
     replicas_used: usize,
     /// Whether it rests on no more than that this may be a contest game.
     expects_contest: bool,
-    instructions: Instructions,
 }
 
 impl Belief {
     pub fn new(options: &Options) -> Self {
         let tunables = &options.tunables;
         let usual = f64::from(tunables.server_prior) / 100.0;
-        let (share, server, ties) = match options.assume {
-            Assumption::Auto | Assumption::Shallow => (usual, None, None),
-            Assumption::Server { server: None, ties } => (1.0 - DOUBT, None, ties),
-            // If the named server is refuted, the usual belief is what is left.
-            Assumption::Server { server, ties } => (1.0 - DOUBT * (1.0 - usual), server, ties),
-            Assumption::Strong => (0.0, None, None),
+        // If a named server is refuted, the usual belief is what is left.
+        let (guesses, styles, ties) = match options.assume {
+            Assumption::Auto | Assumption::Shallow => (usual, 1.0 - usual, None),
+            Assumption::AnyServer(ties) => (1.0 - DOUBT, DOUBT, ties),
+            Assumption::Server(_) => (DOUBT * usual, DOUBT * (1.0 - usual), None),
+            Assumption::Strong | Assumption::NoServer => (0.0, 1.0, None),
         };
-        let hypotheses = if share > 0.0 {
-            Hypothesis::bank(share, server, ties)
-        } else {
-            Vec::new()
+        let scope = Scope {
+            most_hypotheses: MOST_HYPOTHESES,
+            is_patient: false,
+            instructions: Instructions::allowed(tunables),
         };
+        let mut servers = Inquiry::new(guesses, ties, scope);
+        if let Assumption::Server(server) = &options.assume {
+            servers.name(server);
+        }
+        let replicas_used = tunables.plan_replicas as usize;
         Self {
-            styles: Styles::new(options, 1.0 - share),
-            hypotheses,
-            observations: Vec::new(),
+            styles: Styles::new(options, styles),
+            likeliest: servers.leaders(replicas_used),
+            servers,
             unweighed: None,
             hazard: f64::from(tunables.hazard) / 10_000.0,
-            replicas_used: tunables.plan_replicas as usize,
+            replicas_used,
             expects_contest: options.assume == Assumption::Auto,
-            instructions: Instructions::allowed(tunables),
         }
     }
 
-    /// Takes in that the game has a forced opening.
+    /// Takes in that the game has a forced opening, before any move is weighed.
     pub fn doubt_the_contest(&mut self) {
         if std::mem::take(&mut self.expects_contest) {
-            let factor =
-                (FORCED_OPENING_ODDS * self.styles.total() / self.replicas_total()).min(1.0);
-            self.hypotheses
-                .iter_mut()
-                .for_each(|hypothesis| hypothesis.scale(factor));
+            let odds = self.servers.total() / self.styles.total();
+            self.servers.scale((FORCED_OPENING_ODDS / odds).min(1.0));
         }
     }
 
@@ -96,149 +99,100 @@ impl Belief {
     fn observe(&mut self, position: &Position, cell: Cell, keep_going: &mut dyn FnMut() -> bool) {
         // A program's opening move is often a rule of its own, which says nothing of its search.
         let is_opening = position.empty_count() == position.size().area();
-        if is_opening || self.hypotheses.is_empty() && self.styles.is_settled() {
+        if is_opening || self.servers.hypotheses.is_empty() && self.styles.is_settled() {
             return;
         }
-        let before = (self.total(), self.replicas_total());
+        let (total, shallow) = (self.total(), self.styles.shallow_total());
+        let styles = self.styles.total();
         let Some(chance_if_missed) = self.styles.weigh(position, cell, keep_going) else {
             return;
         };
-        let standing = self.likeliest();
-        // Until the move's true probability is known, every hypothesis is hoped to have foreseen it.
-        self.observations.push(Observation {
-            position: *position,
-            cell,
-            chance_if_missed,
-            scale: 1.0,
-            hope: 1.0,
-        });
-        // These go first, or a short budget would be spent on hopes, and lose what is known.
-        for (rank, number) in standing.into_iter().enumerate() {
-            let hypothesis = &mut self.hypotheses[number];
-            if hypothesis.promise > NEGLIGIBLE * before.0 && (keep_going() || rank == 0) {
-                hypothesis.weigh_next(&self.observations, self.instructions);
-            }
-        }
-        self.catch_up(keep_going);
-        self.normalise(before);
-        self.catch_up(keep_going);
-
-        let leaving = self.hazard * self.replicas_total();
-        self.styles.scale_and_add(1.0, leaving);
-    }
-
-    /// Brings hypotheses up to date, the most promising first.
-    fn catch_up(&mut self, keep_going: &mut dyn FnMut() -> bool) {
-        let (all, mut total) = (self.observations.len(), self.total());
-        loop {
-            let behind = self
-                .hypotheses
-                .iter_mut()
-                .filter(|hypothesis| hypothesis.seen < all);
-            let best = behind.max_by(|a, b| a.promise.total_cmp(&b.promise));
-            let Some(best) = best.filter(|best| best.promise > NEGLIGIBLE * total && keep_going())
-            else {
-                return;
-            };
-            best.weigh_next(&self.observations, self.instructions);
-            if best.seen == all {
-                total += best.promise;
-            }
-        }
-    }
-
-    /// Makes the weights add up to 1 after the last observation. They added up to `before`, of
-    /// which the replicas had `replicas`.
-    fn normalise(&mut self, (before, replicas): (f64, f64)) {
-        let (all, total) = (self.observations.len(), self.total());
-        let hope = (total.max(HOPED_CHANCE * replicas) / before).min(1.0) / total;
-        (
-            self.observations[all - 1].scale,
-            self.observations[all - 1].hope,
-        ) = (total, hope);
-        self.styles.scale_and_add(1.0 / total, 0.0);
-        for hypothesis in &mut self.hypotheses {
-            if hypothesis.seen == all {
-                hypothesis.scale(1.0 / total);
+        // The leaders go first, or a short budget would be spent on hopes, and lose what is known.
+        let mut standing = std::mem::take(&mut self.likeliest);
+        standing.retain(|&at| self.servers.hypotheses[at].weight > STANDING * total);
+        let ranked = standing.into_iter().enumerate();
+        let mut standing =
+            ranked.filter_map(|(rank, at)| (keep_going() || rank == 0).then_some(at));
+        let mut hope = 1.0;
+        let mut hoped = |results: &[(f64, f64, bool)]| {
+            let hoped = if total > LEAST_TOTAL {
+                HOPED_CHANCE
             } else {
-                hypothesis.promise *= hope;
+                0.0
+            };
+            // A shallow player that no server explains may be one that has not been thought of yet.
+            let (mut before, mut after) = (styles, self.styles.total().max(hoped * shallow));
+            for &(old, new, is_miss) in results {
+                before += old;
+                after += if is_miss { new.max(hoped * old) } else { new };
             }
-        }
-    }
+            hope = (after / before).clamp(LEAST_HOPE, 1.0);
+            hope
+        };
+        (self.servers).observe(
+            (*position, cell),
+            chance_if_missed,
+            &mut standing,
+            &mut hoped,
+        );
+        self.styles.scale_and_add(1.0 / hope, 0.0);
 
-    fn current(&self) -> impl Iterator<Item = (usize, &Hypothesis)> {
-        let numbered = self.hypotheses.iter().enumerate();
-        numbered.filter(|(_, hypothesis)| hypothesis.seen == self.observations.len())
-    }
-
-    fn replicas_total(&self) -> f64 {
-        self.current()
-            .map(|(_, hypothesis)| hypothesis.promise)
-            .sum()
+        self.servers.search(self.styles.total(), keep_going);
+        self.likeliest = self.servers.leaders(self.replicas_used);
+        (self.styles).scale_and_add(1.0, self.hazard * self.servers.total());
     }
 
     fn total(&self) -> f64 {
-        self.styles.total() + self.replicas_total()
+        self.styles.total() + self.servers.total()
     }
 
-    /// The [likeliest](Self::likeliest), or none if the opponent is taken to be strong, or a shallow
-    /// style is likelier than they are together.
-    fn leaders(&self) -> Vec<usize> {
-        let replicas = self.replicas_total();
-        if replicas <= self.styles.shallow_total() || self.styles.leader(replicas) == Style::Strong
-        {
-            return Vec::new();
-        }
-        self.likeliest()
-    }
-
-    /// The indices of the likeliest hypotheses that are up to date, best first.
-    fn likeliest(&self) -> Vec<usize> {
-        let mut ranked: Vec<_> = self.current().collect();
-        keep_first(&mut ranked, self.replicas_used, |a, b| {
-            b.1.promise.total_cmp(&a.1.promise)
-        });
-        ranked.iter().map(|entry| entry.0).collect()
-    }
-
-    /// How the network is told that the opponent plays.
-    pub fn style(&mut self) -> Style {
-        match self.leaders().first() {
-            // Until it has moved, a server is only a guess, which a search cannot hedge.
-            Some(&leader) if !(self.expects_contest && self.observations.is_empty()) => {
-                self.hypotheses[leader].replica().family_style()
-            }
-            Some(_) => self.styles.leader(0.0),
-            None => self.styles.leader(self.replicas_total()),
+    /// The likeliest servers, or none if the opponent is taken to be strong, or a shallow style is
+    /// likelier than all servers together.
+    fn leaders(&self) -> &[usize] {
+        if self.is_shallow() && self.servers.total() > self.styles.shallow_total() {
+            &self.likeliest
+        } else {
+            &[]
         }
     }
 
     /// Whether the opponent is taken to look only a few moves ahead.
     pub fn is_shallow(&self) -> bool {
-        self.styles.leader(self.replicas_total()) != Style::Strong
+        self.styles.leader(self.servers.total()) != Style::Strong
     }
 
-    /// What to plan against, if the opponent is more likely a replica than not.
-    pub fn forecast(&mut self) -> Option<Forecast> {
+    /// How the network is told that the opponent plays.
+    pub fn style(&self) -> Style {
+        let leader = self.leaders().first();
+        match leader.and_then(|&at| self.servers.hypotheses[at].server.as_ref()) {
+            // Until it has moved, a server is only a guess, which a search cannot hedge.
+            Some(_) if self.expects_contest && self.servers.observations() == 0 => {
+                self.styles.leader(0.0)
+            }
+            Some(server) => server.family_style(),
+            None => self.styles.leader(self.servers.total()),
+        }
+    }
+
+    /// What to plan against, if the opponent is more likely a server than not.
+    pub fn forecast(&self) -> Option<Forecast> {
         let (leaders, total) = (self.leaders(), self.total());
         let unknown = self.styles.total() / total;
-        (!leaders.is_empty()).then(|| Forecast::new(&mut self.hypotheses, &leaders, total, unknown))
+        (!leaders.is_empty())
+            .then(|| Forecast::new(&self.servers.hypotheses, leaders, total, unknown))
     }
 }
 
-/// The likeliest player and its probability in percent, as in `liberties:first 97` or `none 80`.
+/// The likeliest player as `--assume` takes it, and its probability in percent, as in
+/// `liberties:first 97` or `none 80`.
 impl fmt::Display for Belief {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let percent = |weight: f64| (100.0 * weight / self.total()) as u32;
-        let Some(&leader) = self.leaders().first() else {
-            return write!(f, "none {}", percent(self.styles.total()));
-        };
-        let leader = &self.hypotheses[leader];
-        let weight = |order| leader.weight_and_misses(order).0;
-        let order = Order::all()
-            .max_by(|&a, &b| weight(a).total_cmp(&weight(b)))
-            .unwrap_or(Order::RANDOM);
-        write!(f, "{}:{order} {}", leader.design, percent(weight(order)))
+        let leader = self.leaders().first();
+        match leader.and_then(|&at| self.servers.hypotheses[at].likeliest()) {
+            Some((server, weight)) => write!(f, "{server} {}", percent(weight)),
+            None => write!(f, "none {}", percent(self.styles.total())),
+        }
     }
 }
 

@@ -1,9 +1,7 @@
 use super::*;
+use crate::description::Server;
 use crate::eval::Evaluator;
 use crate::game::{Bitboard, Board, BoardSize};
-use crate::opponent::bank::Design;
-use crate::opponent::{Replica, Worth};
-use crate::options::Server;
 use crate::random::SplitMix;
 
 /// A belief that watches White in a game on 10×10, where Black plays `squares`.
@@ -25,11 +23,11 @@ impl Game {
             }),
             position: Position::new(BoardSize::new(10).unwrap()),
             random: SplitMix::new(1),
-            nodes: u32::MAX,
+            nodes: 200,
         }
     }
 
-    fn best(&self, replica: &Replica) -> Bitboard {
+    fn best(&self, replica: &Server) -> Bitboard {
         replica.best_moves(&self.position, Instructions::Native)
     }
 
@@ -40,7 +38,7 @@ impl Game {
 
     /// One move of each side's. White plays any of its `choices`.
     fn turn(&mut self, choices: impl Fn(&Self) -> Bitboard) {
-        let black = self.draw(self.best(&Replica::of_server(Server::Squares)));
+        let black = self.draw(self.best(&server("squares")));
         self.position = self.position.after(black);
         let white = self.draw(choices(self));
         let mut nodes = 0..self.nodes;
@@ -49,9 +47,10 @@ impl Game {
         self.position = self.position.after(white);
     }
 
-    fn play(&mut self, replica: &Replica, order: Order, turns: usize) {
+    fn play(&mut self, description: &str, turns: usize) {
+        let server = server(description);
         for _ in 0..turns {
-            self.turn(|game| order.narrow(game.best(replica), game.position.size()));
+            self.turn(|game| Bitboard::from_iter(server.moves(&game.position)));
         }
     }
 
@@ -59,50 +58,77 @@ impl Game {
         self.belief.to_string().split(' ').next().unwrap().into()
     }
 
-    fn is_certain(&mut self) -> bool {
+    fn is_certain(&self) -> bool {
         self.belief
             .forecast()
             .is_some_and(|forecast| forecast.certainty().is_some())
     }
 }
 
-fn order(name: &str) -> Order {
-    Order::all()
-        .find(|order| order.to_string() == name)
-        .unwrap()
+fn server(description: &str) -> Server {
+    description.parse().unwrap()
 }
 
 #[test]
-fn the_prior_adds_up_and_favours_the_statements_reading() {
-    assert!((Design::all().map(|(_, prior)| prior).sum::<f64>() - 1.0).abs() < 1e-9);
+fn the_prior_favours_the_statements_reading() {
     for assume in ["auto", "server", "liberties", "server:random"] {
-        let game = Game::new(assume);
-        assert!((game.belief.total() - 1.0).abs() < 1e-9);
-        assert_eq!(game.name(), "liberties:random");
+        assert_eq!(Game::new(assume).name(), "liberties:random");
     }
-    assert_eq!(Game::new("strong").belief.to_string(), "none 100");
+    for assume in ["strong", "none"] {
+        assert_eq!(Game::new(assume).belief.to_string(), "none 100");
+    }
 }
 
 #[test]
-fn every_server_and_its_ties_are_found_out() {
-    for server in Server::ALL {
+fn every_reconstruction_and_its_ties_are_found_out() {
+    for name in ["liberties", "contacts", "boundary", "squares"] {
         for ties in ["random", "first", "last", "last-by-column", "centre"] {
-            let mut game = Game::new("auto");
-            game.play(&Replica::of_server(server), order(ties), 40);
-            assert_eq!(game.name(), format!("{}:{ties}", server.name()));
+            let (mut game, description) = (Game::new("auto"), format!("{name}:{ties}"));
+            game.play(&description, 40);
+            assert_eq!(game.name(), description);
             assert!(ties != "random" || !game.is_certain());
         }
     }
 }
 
 #[test]
+fn a_server_that_no_first_guess_is_like_is_found_by_steps_and_can_be_assumed() {
+    for description in [
+        "area*min(inner,8):first",
+        "area^3*sqrt(diagonal):random",
+        "area^2+3*contacts:last:plies=2",
+    ] {
+        let mut game = Game::new("auto");
+        game.play(description, 40);
+        assert_eq!(game.name(), description);
+        assert_eq!(
+            game.is_certain(),
+            !description.contains("random"),
+            "{}",
+            game.belief
+        );
+        assert_eq!(Game::new(&game.name()).name(), description);
+    }
+}
+
+#[test]
+fn a_player_that_nothing_explains_leaves_the_weights_finite() {
+    let mut game = Game::new("server");
+    (game.position, game.nodes) = (Position::new(BoardSize::LARGEST), 10);
+    for _ in 0..128 {
+        game.turn(|game| game.position.empty());
+    }
+    assert!(game.belief.total().is_normal());
+    assert_eq!(game.name(), "none");
+}
+
+#[test]
 fn a_leader_that_foresees_every_move_is_never_lost_for_want_of_nodes() {
-    let server = Replica::of_server(Server::Liberties);
     for (nodes, ties) in [(4, "first"), (5, "first"), (6, "random"), (20, "random")] {
         let mut game = Game::new("auto");
         game.nodes = nodes;
         for turn in 0..40 {
-            game.play(&server, order(ties), 1);
+            game.play(&format!("liberties:{ties}"), 1);
             assert!(game.name().starts_with("liberties"), "{nodes} {turn}");
         }
     }
@@ -110,12 +136,11 @@ fn a_leader_that_foresees_every_move_is_never_lost_for_want_of_nodes() {
 
 #[test]
 fn one_move_that_refutes_the_leader_ends_the_certainty() {
-    let server = Replica::of_server(Server::Liberties);
     for assume in ["auto", "liberties:first"] {
         let mut game = Game::new(assume);
-        game.play(&server, order("first"), 30);
+        game.play("liberties:first", 30);
         assert!(game.is_certain(), "{}", game.belief);
-        game.turn(|game| game.position.empty() - game.best(&server));
+        game.turn(|game| game.position.empty() - game.best(&server("liberties")));
         assert!(!game.is_certain(), "{}", game.belief);
     }
 }
@@ -124,7 +149,7 @@ fn one_move_that_refutes_the_leader_ends_the_certainty() {
 fn a_wrong_assumption_gives_way_to_the_truth() {
     let mut game = Game::new("liberties:first");
     assert!(game.is_certain());
-    game.play(&Replica::of_server(Server::Boundary), order("last"), 25);
+    game.play("boundary:last", 25);
     assert_eq!(game.name(), "boundary:last");
 }
 
@@ -132,22 +157,21 @@ fn a_wrong_assumption_gives_way_to_the_truth() {
 fn the_doubt_about_a_named_server_is_shared_out_as_if_none_were_named() {
     let odds = |assume| {
         let belief = Game::new(assume).belief;
-        let liberties = &belief.hypotheses[0];
-        assert_eq!(liberties.design, Design::Server(Server::Liberties));
-        liberties.weight_and_misses(Order::RANDOM).0 / belief.styles.total()
+        let mut guesses = belief.servers.hypotheses.iter();
+        let liberties = guesses.find(|at| at.guess == Some(Default::default()));
+        liberties.unwrap().by_ties()[0].1 / belief.styles.total()
     };
     assert!((odds("squares:last") / odds("auto") - 1.0).abs() < 0.1);
 }
 
 #[test]
 fn a_near_miss_is_planned_against_but_not_trusted() {
-    let server = Replica::of_server(Server::Liberties);
-    let near = Replica::three_plies(Worth::blind(|area| area));
+    let near = server("area");
     let mut game = Game::new("auto");
     for _ in 0..5 {
-        game.play(&server, order("first"), 5);
+        game.play("liberties:first", 5);
         game.turn(|game| {
-            let strays = game.best(&near) - game.best(&server);
+            let strays = game.best(&near) - game.best(&server("liberties"));
             if strays == Bitboard::EMPTY {
                 game.best(&near)
             } else {
@@ -183,13 +207,13 @@ fn a_greed_for_liberties_is_counted_on_only_once_it_is_named_or_shown() {
     assert_eq!(style(&mut Game::new("liberties")), Style::Server(0));
     let mut game = Game::new("server");
     assert_eq!(style(&mut game), Style::Shallow(0));
-    game.play(&Replica::of_server(Server::Liberties), order("first"), 15);
+    game.play("liberties:first", 15);
     assert_eq!(style(&mut game), Style::Server(0));
 }
 
 #[test]
 fn a_forecast_has_an_answer_however_many_it_has_missed() {
-    let mut game = Game::new("squares:random");
+    let game = Game::new("squares:random");
     let forecast = game.belief.forecast().unwrap();
     let (size, mut odds) = (game.position.size(), forecast.odds);
     let [foreseen, played] = [0, 1].map(Cell::from_index);

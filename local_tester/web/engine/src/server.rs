@@ -1,57 +1,40 @@
-//! The reconstructions of the contest's server, by the names that `--assume` gives them.
+//! A server as the pages play it.
 
 use std::fmt;
 use std::str::FromStr;
 
-use pseudotonga::internal::{Replica, SplitMix};
+use pseudotonga::internal::SplitMix;
 use pseudotonga::{Cell, Position, Ties};
 
-pub struct Server {
-    player: Replica,
-    ties: Ties,
-    name: String,
-}
+pub struct Server(pub pseudotonga::Server);
 
 impl FromStr for Server {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim();
-        let named = Self::named(text).or_else(|| Self::named(&format!("{text}:random")));
-        named.ok_or_else(|| format!("there is no server “{text}”"))
+        let server = text.parse::<pseudotonga::Server>();
+        let server = server.map_err(|error| error.to_string())?;
+        let ties = server.ties().unwrap_or(Ties::Random);
+        Ok(Self(server.with_ties(ties)))
     }
 }
 
 impl fmt::Display for Server {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
+        self.0.fmt(f)
     }
 }
 
 impl Server {
-    /// The server of a name such as `liberties:first`.
-    fn named(name: &str) -> Option<Self> {
-        let (worth, ties) = name.split_once(':')?;
-        let player = match worth {
-            "liberties" => Replica::of_server(pseudotonga::Server::Liberties),
-            "contacts" => Replica::of_server(pseudotonga::Server::Contacts),
-            "boundary" => Replica::of_server(pseudotonga::Server::Boundary),
-            "squares" => Replica::of_server(pseudotonga::Server::Squares),
-            _ => return None,
-        };
-        let ties = ties.parse().ok()?;
-        let name = name.into();
-        Some(Self { player, ties, name })
-    }
-
     /// Whether it leaves nothing to chance but its move on an empty board.
     pub fn has_fixed_ties(&self) -> bool {
-        self.ties != Ties::Random
+        self.0.has_fixed_ties()
     }
 
     /// Its move in a position that has an empty cell.
     pub fn choose(&self, position: &Position, seed: u64) -> Cell {
         let mut random = SplitMix::stream(seed, position.empty_count() as u64);
-        (self.player).play(position, self.ties, &mut |bound| random.below(bound))
+        let cell = self.0.choose(position, |bound| random.below(bound));
+        cell.expect("the position has an empty cell")
     }
 }

@@ -2,14 +2,14 @@
 
 use std::iter::repeat_with;
 
-use pseudotonga::internal::{Replica, SplitMix};
+use pseudotonga::Ties;
+use pseudotonga::internal::{SplitMix, family_member};
 use pseudotonga::training::Opponent;
-use pseudotonga::{Server, Ties};
 
 use crate::choice::Effort;
 
 /// Of ten games against a server, seven are against the likeliest reading of the statement.
-const OTHER_SERVERS: [Server; 3] = [Server::Contacts, Server::Boundary, Server::Squares];
+const OTHER_SERVERS: [&str; 3] = ["contacts", "boundary", "squares"];
 const SERVER_DRAWS: usize = 10;
 
 /// The settings of a recipe that concern the games. `scripts/recipes/default.toml` explains each.
@@ -54,9 +54,12 @@ impl Rules {
             let is_server = random.unit() < self.server_share;
             let replica = if is_server {
                 let other = OTHER_SERVERS.get(random.below(SERVER_DRAWS));
-                Replica::of_server(other.copied().unwrap_or(Server::Liberties))
+                other
+                    .unwrap_or(&"liberties")
+                    .parse()
+                    .expect("it is a short form")
             } else {
-                Replica::of_family(|| random.draw() as u32)
+                family_member(|| random.draw() as u32)
             };
             let ties = if random.unit() < self.fixed_ties {
                 [Ties::First, Ties::Last][random.below(2)]
@@ -81,7 +84,7 @@ impl Rules {
     ) -> Option<(Opponent, f32)> {
         let is_stranger = self.strangers > 0.0 && random.unit() < self.strangers;
         let mut members =
-            repeat_with(|| Opponent::new(Replica::of_family(|| random.draw() as u32), ties));
+            repeat_with(|| Opponent::new(family_member(|| random.draw() as u32), ties));
         if is_stranger {
             Some((members.find(|other| other.style() == known.style())?, 1.0))
         } else if self.straying > 0.0 {

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
-use pseudotonga::internal::{Replica, SplitMix};
+use pseudotonga::internal::SplitMix;
 use pseudotonga::training::{CELL_FEATURES, Opponent, Style, Thinker, options_with};
-use pseudotonga::{BoardSize, Position, Server, Ties};
+use pseudotonga::{BoardSize, Position, Ties};
 
 use crate::choice::{Choice, Effort};
 use crate::dataset::{Dataset, Split};
@@ -174,7 +174,7 @@ fn a_stranger_has_the_expected_style_and_makes_every_move() {
 
 #[test]
 fn a_server_with_fixed_ties_makes_one_of_its_best_moves_and_opens_in_the_middle() {
-    let opponent = Opponent::new(Replica::of_server(Server::Squares), Ties::Last);
+    let opponent = Opponent::new("squares".parse().unwrap(), Ties::Last);
     let [middle, allowed] = opponent.moves(&Position::new(size(4)));
     assert_eq!(
         Vec::from_iter(allowed.iter().map(ToString::to_string)),

@@ -107,11 +107,11 @@ impl Analyst {
             "shallow" | "strong" => (Assumption::Strong, None),
             description => {
                 let server: Server = description.parse()?;
-                (server.to_string().parse()?, Some(server))
+                (Assumption::Server(server.0.clone()), Some(server))
             }
         };
         let mut options = Options::default();
-        options.assume = assume;
+        options.assume = assume.clone();
         let mut intuition = Intuition::new(&if query.opponent_moves {
             Options::default()
         } else {
@@ -136,7 +136,7 @@ impl Analyst {
 
     fn analyser(&mut self, options: &Options) -> &mut Analyser {
         self.kept.take_if(|(assume, _)| *assume != options.assume);
-        let fresh = || (options.assume, Analyser::new(options));
+        let fresh = || (options.assume.clone(), Analyser::new(options));
         &mut self.kept.get_or_insert_with(fresh).1
     }
 }

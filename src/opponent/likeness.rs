@@ -1,0 +1,123 @@
+//! What a server is like: whether it is another one in other words, and its style to the network.
+
+use std::sync::LazyLock;
+
+use crate::description::{Group, Measure, Measures, Reach, Server, SHORT_FORMS};
+use crate::eval::Style;
+use crate::game::{Bitboard, BoardSize, Cell};
+use crate::random::SplitMix;
+
+/// Boards to draw groups from, by the sixteenths of their cells that each side has.
+const SAMPLE_BOARDS: [(usize, usize); 5] = [(8, 1), (7, 4), (8, 7), (9, 6), (7, 0)];
+/// Of each board's groups, one for each area up to this is kept, and all larger ones.
+const SMALL_AREA: u16 = 12;
+/// A server cares little for its perimeter if that matters less than this, against its area.
+const LITTLE_CARE: f64 = 0.3;
+
+/// The measures of groups of every kind: small and large, free and shut in.
+static SAMPLES: LazyLock<Vec<Measures>> = LazyLock::new(|| {
+    let (mut samples, mut random) = (Vec::new(), SplitMix::new(1));
+    let board = Bitboard::board(BoardSize::LARGEST);
+    for (own, other) in SAMPLE_BOARDS {
+        let lots = [(); Cell::COUNT].map(|()| random.below(16));
+        let below = |bound| {
+            board
+                .into_iter()
+                .filter(|cell| lots[cell.index()] < bound)
+                .collect()
+        };
+        let (ours, taken): (Bitboard, Bitboard) = (below(own), below(own + other));
+        let mut areas = 0u32;
+        for stones in ours.groups() {
+            let (empty, enemy) = (board - taken, taken - ours);
+            let group = Group {
+                stones,
+                empty,
+                enemy,
+                board,
+            };
+            let area = Measure::Area.of(&group);
+            if area > SMALL_AREA || areas >> area & 1 == 0 {
+                areas |= 1 << area.min(SMALL_AREA + 1);
+                samples.push(group.measures());
+            }
+        }
+    }
+    // Those boards may have no group that is shut in.
+    let stones = Bitboard::of(board.first());
+    let (empty, enemy) = (Bitboard::EMPTY, board - stones);
+    samples.push(
+        Group {
+            stones,
+            empty,
+            enemy,
+            board,
+        }
+        .measures(),
+    );
+    samples
+});
+
+/// The fingerprints of the servers that the network has a style for.
+static TRAINED: LazyLock<[Option<u64>; 3]> = LazyLock::new(|| {
+    [0, 1, 2].map(|kind| Some(SHORT_FORMS[kind].0.parse::<Server>().ok()?.fingerprint()))
+});
+
+impl Group {
+    fn measures(&self) -> Measures {
+        Measure::ALL.map(|measure| measure.of(self))
+    }
+}
+
+impl Server {
+    /// The same for servers whose worths differ by a factor at most, and that search alike.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let worths = SAMPLES.iter().map(|sample| self.worth.at(sample));
+        let unit = worths
+            .clone()
+            .map(f64::abs)
+            .sum::<f64>()
+            .max(f64::MIN_POSITIVE);
+        let words = worths.map(|worth| u64::from(((worth / unit) as f32).to_bits()));
+        let search = [self.other.to_bits(), self.plies as u64];
+        (words.chain(search)).fold(0, |hash, word| SplitMix::new(hash ^ word).draw())
+    }
+
+    /// The style of the network's that is nearest to it.
+    pub(crate) fn network_style(&self) -> Style {
+        let print = Some(self.fingerprint());
+        match TRAINED.iter().position(|&trained| trained == print) {
+            Some(kind) => Style::Server(kind as u8),
+            None => self.family_style(),
+        }
+    }
+
+    /// The nearest of the family's styles, by how much it cares for the room around a group: not at
+    /// all, a little, or much.
+    pub(super) fn family_style(&self) -> Style {
+        Style::Shallow(match self.worth.reach {
+            Reach::Nowhere => 0,
+            _ if self.care_for_room() < LITTLE_CARE => 1,
+            _ => 2,
+        })
+    }
+
+    /// The elasticity of worth in the measures that the other side can take away, over that in
+    /// area, for a typical group.
+    fn care_for_room(&self) -> f64 {
+        const AREA: u16 = 12;
+        const ROOM: u16 = 10;
+        let at = |area, room| {
+            self.worth.at(&Measure::ALL.map(|measure| match measure {
+                Measure::Area => area,
+                Measure::Enemies | Measure::Hostile | Measure::Foes => 2 * ROOM - room,
+                _ if measure.reach() == Reach::Nowhere => ROOM,
+                _ => room,
+            }))
+        };
+        let log_ratio = |middle: u16| (f64::from(middle + 1) / f64::from(middle - 1)).ln();
+        let in_room = (at(AREA, ROOM + 1) / at(AREA, ROOM - 1)).ln() / log_ratio(ROOM);
+        let in_area = (at(AREA + 1, ROOM) / at(AREA - 1, ROOM)).ln() / log_ratio(AREA);
+        in_room / in_area
+    }
+}
