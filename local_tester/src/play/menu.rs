@@ -35,8 +35,10 @@ fn built_in(player: Builtin) -> Opponent {
     let levels = match player {
         Builtin::Classic => searches(&command, [300, 5000, 100_000], "nodes"),
         Builtin::Mcts => searches(&command, [30, 500, 5000], "playouts"),
-        _ if name.starts_with("server-") => Level::by_ties(&command),
-        _ => vec![Level::only(command)],
+        _ => match name.strip_prefix("server-") {
+            Some(server) => Level::of_server(server),
+            None => vec![Level::only(command)],
+        },
     };
     Opponent::new(&name, &about, levels)
 }

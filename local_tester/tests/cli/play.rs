@@ -197,7 +197,7 @@ fn every_opponent_on_the_menu_answers_before_and_after_an_undo() {
     let menu = server.act(json!("open"))["menu"].take();
     let opponents = menu["opponents"].as_array().unwrap();
     assert_eq!(opponents.len(), 14);
-    for opponent in opponents.iter().filter(|o| o["isDescribed"] == false) {
+    for opponent in opponents {
         // The last of several strengths thinks for seconds.
         for level in opponent["levels"].as_array().unwrap().iter().take(3) {
             server.act(json!({ "new": {

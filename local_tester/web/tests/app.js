@@ -7,7 +7,6 @@ import { answer, copy, readRecords, scratch } from "./harness.js";
 /** @import { Page } from "playwright-core" */
 
 export const ENDGAME = "BW../BWW./B.../....";
-export const DESCRIPTION = "area^2*(1+min(liberties,5)):last";
 
 /**
  * Waits until it is the person's turn, or the game is over.

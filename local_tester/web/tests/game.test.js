@@ -120,7 +120,7 @@ test("the link and the position are those of the move on the board", async (t) =
   const rows = Array.from({ length: 6 }, () => Array(6).fill("."));
   stones.slice(0, 7).forEach(([row, col], index) => (rows[row][col] = "BW"[index % 2]));
   assert.equal(await copy(page, "position"), rows.map((row) => row.join("")).join("/"));
-  const linked = await open(t, await copy(page, "link"));
+  const linked = await open(t, `${await copy(page, "link")}.`);
   assert.equal(await linked.textContent("#counter"), "7 / 36");
 });
 

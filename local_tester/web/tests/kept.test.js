@@ -233,7 +233,8 @@ for (const [name, backEnd] of Object.entries(BACK_ENDS)) {
     const [, ...later] = (await seen.evaluate((texts) => [...texts])).map(figures);
     // Only the site hands over every report, of which the first comes within a few nodes.
     assert.ok(later[0][1] < (name === "site" ? nodes + 100 : Infinity));
-    assert.ok(later.every((now) => now[0] >= depth && now[1] > nodes));
+    for (const now of later)
+      assert.ok(now[0] >= depth && now[1] >= nodes, `${now}, after ${depth},${nodes}`);
   });
 
   test(`${name}: Paste reads every form that the commands read`, async (t) => {

@@ -7,13 +7,12 @@ mod novice;
 mod opponent;
 pub mod play;
 mod reading;
-mod server;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
 pub use analysis::{Analyst, Query, Report};
 pub use novice::Novice;
-use pseudotonga::{BoardSize, Cell, Position};
+use pseudotonga::{BoardSize, Cell, Position, Server, Ties};
 pub use reading::Reading;
 
 /// The number by which the pages know a cell.
@@ -36,4 +35,12 @@ fn position_after(side: usize, stones: &[usize]) -> Result<Position, String> {
         position.play(cell).map_err(|error| error.to_string())?;
     }
     Ok(position)
+}
+
+/// The server of a description. Unless that says otherwise, it breaks ties at random.
+fn read_server(description: &str) -> Result<Server, String> {
+    let faulty = |error| format!("the server's description has a fault {error}");
+    let server: Server = description.parse().map_err(faulty)?;
+    let ties = server.ties().unwrap_or(Ties::Random);
+    Ok(server.with_ties(ties))
 }

@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
+use pseudotonga::internal::SplitMix;
 use pseudotonga::{Bot, Cell, Options, Position};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::novice::Novice;
 use crate::play::{Forfeit, Game, Host, Level, Menu, Mind, Move};
-use crate::server::Server;
-use crate::{cell_number, numbered_cell, position_after};
+use crate::{cell_number, numbered_cell, position_after, read_server};
 
 /// The host whose opponents play in its own process.
 pub struct Parlour {
@@ -95,7 +95,12 @@ impl Seat {
                 return answer.map_err(|error| error.to_string());
             }
             Mind::Novice(slips) => Novice::new(slips, turn.seed).choose(&position),
-            Mind::Server(text) => text.parse::<Server>()?.choose(&position, turn.seed),
+            Mind::Server(description) => {
+                let mut random = SplitMix::stream(turn.seed, position.empty_count() as u64);
+                let cell =
+                    read_server(&description)?.choose(&position, |bound| random.below(bound));
+                cell.expect("the board has an empty cell")
+            }
         };
         Ok(cell_number(size, cell))
     }

@@ -217,6 +217,7 @@ export class PlayedGame {
     drawBoard(part("board"), table.setup.size, table.moves, hint?.moves[0]);
     this.#cells.select(this.#selected);
     part("status").textContent = this.#status(table);
+    if (awaited !== "action") this.#form.entitle(isUntouched(table) ? table.setup : undefined);
   }
 
   /** @param {Table} table */
@@ -228,7 +229,6 @@ export class PlayedGame {
     const news = "The tester has been started with other opponents. Your game is kept.";
     if (isNewMenu || isUntouched(table)) announce("news", isUntouched(table) ? null : news);
     if (!before) this.#form.fill(setup);
-    this.#form.show(isUntouched(table));
     this.#cells.show(setup.size, stonesAfter(setup.size, moves));
     part("cells").dataset.stone = turn === "person" ? CLASSES[setup.side] : "";
     drawSides(table);

@@ -80,9 +80,11 @@ export class SetupForm {
     return true;
   }
 
-  /** @param {boolean} isInForce whether a choice changes the game on the board at once */
-  show(isInForce) {
-    part("setup-title").textContent = isInForce ? "This game" : "The next game";
+  /** @param {Setup | undefined} open that of a game which a choice would change at once */
+  entitle(open) {
+    const chosen = Object.entries(this.read());
+    const isSame = open && chosen.every(([name, value]) => `${value}` === `${Object(open)[name]}`);
+    part("setup-title").textContent = isSame ? "This game" : "The next game";
   }
 
   /** @param {string} description of a server, which becomes the opponent */

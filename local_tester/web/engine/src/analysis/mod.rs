@@ -13,8 +13,7 @@ use pseudotonga::{Analyser, Assumption, BoardSize, Cell, Intuition, Options, Pos
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::cell_number;
-use crate::server::Server;
+use crate::{cell_number, read_server};
 use study::Study;
 
 const MAX_MS: u64 = 600_000;
@@ -101,17 +100,13 @@ impl Analyst {
         elapsed: &dyn Fn() -> Duration,
         publish: &mut dyn FnMut(&Report),
     ) -> Result<(), String> {
-        let (assume, server) = match &query.assume[..] {
-            // The engine only ever takes the side to move for itself.
-            "shallow" if !query.opponent_moves => (Assumption::Shallow, None),
-            "shallow" | "strong" => (Assumption::Strong, None),
-            description => {
-                let server: Server = description.parse()?;
-                (Assumption::Server(server.0.clone()), Some(server))
-            }
-        };
         let mut options = Options::default();
-        options.assume = assume.clone();
+        options.assume = match &query.assume[..] {
+            // The engine only ever takes the side to move for itself.
+            "shallow" if !query.opponent_moves => Assumption::Shallow,
+            "shallow" | "strong" => Assumption::Strong,
+            description => Assumption::Server(read_server(description)?),
+        };
         let mut intuition = Intuition::new(&if query.opponent_moves {
             Options::default()
         } else {
@@ -127,10 +122,13 @@ impl Analyst {
         report.lines.retain(|line| !line.moves.is_empty());
         report.planned &= !report.lines.is_empty();
         let mut study = Study::new(query, report, stop, elapsed, publish);
-        if let Some(server) = server {
-            study.face(&server);
+        if let Assumption::Server(server) = &options.assume {
+            study.face(server);
         }
-        study.run(self.analyser(&options), assume == Assumption::Strong);
+        study.run(
+            self.analyser(&options),
+            options.assume == Assumption::Strong,
+        );
         Ok(())
     }
 

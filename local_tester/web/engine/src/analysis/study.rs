@@ -7,10 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use pseudotonga::{Analyser, Analysis, Cell, Limits, Position};
+use pseudotonga::{Analyser, Analysis, Cell, Limits, Position, Server};
 
 use super::{Line, Query, Report};
-use crate::server::Server;
 use crate::{cell_number, numbered_cell};
 
 /// The nodes of the first round, besides one for each line.
@@ -60,13 +59,12 @@ impl<'a> Study<'a> {
 
     /// Takes the opponent for `server`. If that is to move, its move is made for it.
     pub fn face(&mut self, server: &Server) {
-        let is_its_turn = self.query.opponent_moves && !self.is_over();
-        let is_empty = self.position.empty_count() == self.position.size().area();
-        self.report.drawn = is_its_turn && (is_empty || !server.has_fixed_ties());
-        self.may_plan = server.has_fixed_ties() && !self.report.drawn;
-        if is_its_turn {
-            self.start_with(server.choose(&self.position, 0));
+        if self.query.opponent_moves && !self.is_over() {
+            let moves = server.moves(&self.position);
+            self.report.drawn = moves.len() > 1;
+            self.start_with(moves[0]);
         }
+        self.may_plan = server.has_fixed_ties() && !self.report.drawn;
     }
 
     fn is_over(&self) -> bool {

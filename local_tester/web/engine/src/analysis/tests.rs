@@ -117,7 +117,7 @@ fn the_server_plays_each_planned_game_to_its_margin() {
     let cases = [
         ("liberties:first", false),
         ("contacts:last", true),
-        ("boundary:first", true),
+        ("area^2*(1+min(diagonal,5)):first", true),
         ("squares:last", false),
     ];
     for (name, opponent_moves) in cases {
@@ -131,13 +131,13 @@ fn the_server_plays_each_planned_game_to_its_margin() {
         reports.retain(|report| report.planned);
         let sign = if opponent_moves { -1 } else { 1 };
         assert!(reports.is_sorted_by_key(|report| sign * report.lines[0].margin));
-        let (server, mover) = (name.parse::<Server>().unwrap(), query.position.to_move());
+        let (server, mover) = (read_server(name).unwrap(), query.position.to_move());
         for plan in &reports.last().unwrap().lines {
             let mut game = query.position;
             for &number in &plan.moves {
                 let cell = crate::numbered_cell(game.size(), number).unwrap();
                 if (game.to_move() == mover) == opponent_moves {
-                    assert_eq!(cell, server.choose(&game, 0), "{name} in {game}");
+                    assert_eq!(server.moves(&game), [cell], "{name} in {game}");
                 }
                 game.play(cell).unwrap();
             }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Refusal, Setup};
-use crate::server::Server;
+use crate::read_server;
 
 /// The contest's time for a game.
 const CONTEST_MS: u64 = 20_000;
@@ -84,7 +84,7 @@ impl Default for Menu {
                 "A reconstruction of the contest’s server, which looks three moves ahead. \
                  To it a group is worth {worth}"
             );
-            Opponent::new(&format!("server-{name}"), &about, server_levels(name))
+            Opponent::new(&format!("server-{name}"), &about, Level::of_server(name))
         });
         let about = "A server of your own, by what a group is worth to it and then its options";
         let described = Opponent {
@@ -110,7 +110,7 @@ impl Menu {
             return Ok(level);
         }
         // The command gets what was understood, and never what was typed.
-        let server: Server = setup.description.parse().map_err(Refusal::Invalid)?;
+        let server = read_server(&setup.description).map_err(Refusal::Invalid)?;
         Ok(Level {
             command: format!("builtin:server {server}"),
             mind: Some(Mind::Server(server.to_string())),
@@ -158,11 +158,21 @@ impl Level {
         }
     }
 
-    /// A server's three rules for ties. `command` is to take `--ties`.
-    pub fn by_ties(command: &str) -> Vec<Self> {
-        let levels = TIES.map(|(label, ties, choice)| {
+    /// The three rules for ties of `builtin:server-NAME`.
+    pub fn of_server(name: &str) -> Vec<Self> {
+        let rules = [
+            ("Random ties", "random", "any"),
+            ("First ties", "first", "the first in reading order"),
+            ("Last ties", "last", "the last in reading order"),
+        ];
+        let levels = rules.map(|(label, ties, choice)| {
             let about = format!("Of equally good moves it plays {choice}.");
-            Self::new(label, &about, format!("{command} --ties {ties}"))
+            Self::new(
+                label,
+                &about,
+                format!("builtin:server-{name} --ties {ties}"),
+            )
+            .played_by(Mind::Server(format!("{name}:{ties}")))
         });
         levels.into()
     }
@@ -187,20 +197,6 @@ impl Level {
             ..self
         }
     }
-}
-
-/// The label of each rule for ties, its name, and the move that it chooses.
-const TIES: [(&str, &str, &str); 3] = [
-    ("Random ties", "random", "any"),
-    ("First ties", "first", "the first in reading order"),
-    ("Last ties", "last", "the last in reading order"),
-];
-
-fn server_levels(name: &str) -> Vec<Level> {
-    let levels = Level::by_ties(&format!("builtin:server-{name}"));
-    let minds = TIES.map(|(_, ties, _)| Mind::Server(format!("{name}:{ties}")));
-    let played = levels.into_iter().zip(minds);
-    played.map(|(level, mind)| level.played_by(mind)).collect()
 }
 
 fn bot_levels() -> Vec<Level> {
