@@ -9,7 +9,7 @@ from pathlib import Path
 from . import project, weights
 from .errors import UserError
 from .native import library
-from .recipe import Leg
+from .recipe import USUAL_SERVERS, Leg
 from .run import Run
 
 # The tests tell a margin of this size from none.
@@ -26,11 +26,12 @@ class Result(Enum):
 def contests(leg: Leg) -> dict[str, list[str]]:
     """The opponents that both networks meet in each contest. With none, they meet each other.
 
-    The contest's likeliest server is always played, and alone, so that no gain elsewhere can hide a loss there.
+    The likeliest server has a contest to itself, so that no gain elsewhere can hide a loss there.
     """
+    likeliest, *others = (shlex.join(["builtin:server", server]) for server in USUAL_SERVERS | leg.servers)
     return {
-        "against liberties": ["builtin:server-liberties"],
-        "against the other servers": [f"builtin:server-{name}" for name in ("contacts", "boundary", "squares")],
+        "against liberties": [likeliest],
+        "against the other servers": others,
         "against the family": ["builtin:shallow"],
         "head to head": [],
     }

@@ -7,7 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictInt,
+    TypeAdapter,
+    ValidationError,
+)
 
 from .errors import UserError
 from .native import library
@@ -19,7 +28,9 @@ EARLY_GAMES = 3
 ONE_PLY = {"deep_share": 1.0, "deep_candidates": 5, "deep_plies": 1}
 # While the network changes quickly, the window is this part of the run so far, or these few rounds.
 WINDOW_PART, LEAST_WINDOW = 0.25, 4
-MOST_LEGS = 100
+MOST_LEGS, MOST_SERVERS = 100, 50
+# The readings of the contest's statement, with most games for the likeliest.
+USUAL_SERVERS = {"liberties": 7, "contacts": 1, "boundary": 1, "squares": 1}
 
 # A `Literal` alone takes `true` for 1.
 WHOLE = BeforeValidator(TypeAdapter(StrictInt).validate_python)
@@ -28,6 +39,8 @@ Table = dict[str, Any]
 Share = Annotated[float, Field(ge=0, le=1)]
 # The keys of a TOML table are text.
 Side = Annotated[int, Field(ge=4, le=16, strict=False)]
+Server = Annotated[str, AfterValidator(library.checked_server)]
+Weight = Annotated[int, Field(ge=1, le=1000)]
 
 
 class Leg(BaseModel):
@@ -44,6 +57,7 @@ class Leg(BaseModel):
     games: dict[Side, Annotated[int, Field(ge=2, le=100_000)]] = Field(min_length=1)
     shallow_share: Share
     server_share: Share
+    servers: dict[Server, Weight] = Field(default=USUAL_SERVERS, min_length=1, max_length=MOST_SERVERS)
     fixed_ties: Share
     straying: float = Field(default=0, ge=0, le=0.5)
     strangers: Share = 0

@@ -71,6 +71,8 @@ class Files(InFolder):
             ("batch = 64", "batsh = 64", "`batch`: Field required; `batsh`: Extra"),
             ("cooldown = 0.3", "cooldown = nan", "`cooldown`: .*finite"),
             ("6 = 100", "17 = 100", "`games.17.*equal to 16"),
+            ("* diagonal", "* diagonl", "`servers.area.*diagonl"),
+            ("liberties = 3", "liberties = 0", "`servers.liberties`: .*equal to 1"),
             ("seed = 1", "seed = ", "line 3"),
             ("# end", "teacher_share = 0", "`teacher_share`: Extra"),
             ("# end", "[legs]", "`legs`: .*list"),

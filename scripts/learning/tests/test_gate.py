@@ -56,7 +56,7 @@ class Gate(InFolder):
         self.assertEqual(self.incumbent.read_bytes(), trained)
 
     def test_gains_everywhere_else_do_not_make_up_for_a_loss_against_one_opponent(self) -> None:
-        for opponent in ("liberties", "boundary", "builtin:shallow"):
+        for opponent in ("liberties", "boundary", "diagonal:first", "builtin:shallow"):
             self.assertEqual(self.gate(partial(is_without, opponent), server_share=0), 1)
             self.assertEqual(self.incumbent.read_bytes(), OLD)
 

@@ -1,11 +1,13 @@
 """Rounds, and the ways to stop a run and go on with it."""
 
+import math
 from unittest import mock
 
 import torch
 
-from .. import checkpoint, progress, stages
+from .. import checkpoint, history, progress, stages
 from ..errors import UserError
+from ..native import library
 from .support import CPU, TOY_SHAPE, InFolder
 
 
@@ -30,6 +32,12 @@ class Runs(InFolder):
             self.perform(stage, "stages", rounds=1, legs=leg)
         results = {(self.folder / run / "round2.weights").read_bytes() for run in ("edited", "legs", "stages")}
         self.assertEqual(len(results), 1)
+
+    def test_the_recipes_servers_are_the_ones_played(self) -> None:
+        self.perform("generate", "run", shallow_share=1, server_share=1, servers='{ "contacts:last" = 1 }')
+        margins = library.margins((self.folder / "run/games/round1-size6-1of1.games").read_bytes())
+        played = [name for name, margin in zip(history.MARGINS, margins, strict=True) if not math.isnan(margin)]
+        self.assertEqual(played, ["margin_contacts"])
 
     def test_the_last_round_is_among_the_snapshots(self) -> None:
         with mock.patch.object(stages, "SNAPSHOTS", 2):

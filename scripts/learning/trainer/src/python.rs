@@ -5,10 +5,11 @@
 use std::path::PathBuf;
 
 use files::{Kind, Output};
-use pseudotonga::{BoardSize, training};
+use pseudotonga::{BoardSize, Server, training};
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::record::CANDIDATES;
 use crate::row::{ALL_SLOTS, input_bytes};
@@ -39,7 +40,9 @@ mod library {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::{Dataset, Pass, margins, play, read_text, review, row_length, write_whole};
+    use super::{
+        Dataset, Pass, checked_server, margins, play, read_text, review, row_length, write_whole,
+    };
 
     #[pymodule_init]
     fn add_constants(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -53,6 +56,24 @@ fn refused(error: impl Into<anyhow::Error>) -> PyErr {
 
 fn size(side: usize) -> PyResult<BoardSize> {
     BoardSize::new(side).ok_or_else(|| PyValueError::new_err(format!("no board has size {side}")))
+}
+
+/// A recipe's table of descriptions and their weights, in its order.
+pub(crate) fn servers(table: &Bound<'_, PyAny>) -> PyResult<Vec<(Server, usize)>> {
+    let entries = table.cast::<PyDict>()?.iter();
+    entries
+        .map(|(text, weight)| Ok((server(text.extract()?)?, weight.extract()?)))
+        .collect()
+}
+
+fn server(description: &str) -> PyResult<Server> {
+    description.parse().map_err(refused)
+}
+
+/// The description as it is, unless the engine refuses it.
+#[pyfunction]
+fn checked_server(description: &str) -> PyResult<&str> {
+    server(description).map(|_| description)
 }
 
 #[pyfunction]

@@ -1,22 +1,21 @@
 //! The part of the recipe that concerns the games, and the opponents that it asks for.
 
-use std::iter::repeat_with;
+use std::iter::{repeat_n, repeat_with};
 
-use pseudotonga::Ties;
 use pseudotonga::internal::{SplitMix, family_member};
 use pseudotonga::training::Opponent;
+use pseudotonga::{Server, Ties};
 
 use crate::choice::Effort;
-
-/// Of ten games against a server, seven are against the likeliest reading of the statement.
-const OTHER_SERVERS: [&str; 3] = ["contacts", "boundary", "squares"];
-const SERVER_DRAWS: usize = 10;
 
 /// The settings of a recipe that concern the games. `scripts/recipes/default.toml` explains each.
 #[cfg_attr(feature = "python", derive(pyo3::FromPyObject))]
 pub struct Rules {
     pub(crate) shallow_share: f32,
     pub(crate) server_share: f32,
+    /// One or more, each with its weight.
+    #[cfg_attr(feature = "python", pyo3(from_py_with = crate::python::servers))]
+    pub(crate) servers: Vec<(Server, usize)>,
     pub(crate) fixed_ties: f32,
     pub(crate) straying: f32,
     pub(crate) strangers: f32,
@@ -52,12 +51,8 @@ impl Rules {
     pub(crate) fn draw_rival(&self, random: &mut SplitMix) -> Option<Rival> {
         (random.unit() < self.shallow_share).then(|| {
             let is_server = random.unit() < self.server_share;
-            let replica = if is_server {
-                let other = OTHER_SERVERS.get(random.below(SERVER_DRAWS));
-                other
-                    .unwrap_or(&"liberties")
-                    .parse()
-                    .expect("it is a short form")
+            let player = if is_server {
+                self.draw_server(random)
             } else {
                 family_member(|| random.draw() as u32)
             };
@@ -66,13 +61,19 @@ impl Rules {
             } else {
                 Ties::Random
             };
-            let known = Opponent::new(replica, ties);
+            let known = Opponent::new(player, ties);
             let stand_in = (!is_server).then(|| self.draw_stand_in(&known, ties, random));
             Rival {
                 known,
                 stand_in: stand_in.flatten(),
             }
         })
+    }
+
+    fn draw_server(&self, random: &mut SplitMix) -> Server {
+        let lots = (self.servers.iter()).flat_map(|(server, weight)| repeat_n(server, *weight));
+        let drawn = lots.clone().nth(random.below(lots.count()));
+        drawn.expect("a recipe has a server").clone()
     }
 
     /// The family's styles also stand for players that no replica matches, so a plan must not always come true.

@@ -12,20 +12,31 @@ use crate::row::{area, input_bytes, most_points};
 use crate::rules::Rules;
 
 const WEIGHTS: &[u8] = include_bytes!("../../../../src/eval/network.weights");
-const RULES: Rules = Rules {
-    shallow_share: 0.5,
-    server_share: 0.5,
-    fixed_ties: 0.3,
-    straying: 0.1,
-    strangers: 0.0,
-    deep_share: 0.25,
-    exploration: 0.1,
-    td_lambda: 0.9,
-    quick_candidates: 2,
-    deep_candidates: 4,
-    deep_plies: 2,
-    exact_cells: 6,
-};
+
+fn usual() -> Rules {
+    let servers = [
+        ("liberties", 5),
+        ("contacts", 1),
+        ("area^2*boundary:first", 2),
+    ];
+    Rules {
+        shallow_share: 0.5,
+        server_share: 0.5,
+        servers: servers
+            .map(|(text, weight)| (text.parse().unwrap(), weight))
+            .into(),
+        fixed_ties: 0.3,
+        straying: 0.1,
+        strangers: 0.0,
+        deep_share: 0.25,
+        exploration: 0.1,
+        td_lambda: 0.9,
+        quick_candidates: 2,
+        deep_candidates: 4,
+        deep_plies: 2,
+        exact_cells: 6,
+    }
+}
 
 fn size(side: usize) -> BoardSize {
     BoardSize::new(side).unwrap()
@@ -55,16 +66,16 @@ fn minimax(position: &Position) -> i32 {
 #[test]
 fn shards_together_are_the_unsharded_games() {
     for side in [2, 5, 8] {
-        let shard = |first| records(&played(size(side), (first..12).step_by(3), RULES));
+        let shard = |first| records(&played(size(side), (first..12).step_by(3), usual()));
         let mut merged: Vec<_> = (0..3).flat_map(shard).collect();
         merged.sort_by_key(|record| record.number);
-        assert_eq!(merged, records(&played(size(side), 0..12, RULES)));
+        assert_eq!(merged, records(&played(size(side), 0..12, usual())));
     }
 }
 
 #[test]
 fn the_end_of_a_self_played_game_has_exact_values() {
-    let games = records(&played(size(5), 0..12, RULES));
+    let games = records(&played(size(5), 0..12, usual()));
     let self_played = games
         .iter()
         .filter(|game| game.styles == [Style::Strong; 2]);
@@ -86,7 +97,7 @@ fn with_a_lambda_of_one_every_value_is_the_result() {
         td_lambda: 1.0,
         exploration: 0.0,
         exact_cells: 0,
-        ..RULES
+        ..usual()
     };
     for game in records(&played(size(6), 0..8, rules)) {
         let mut result = margin(&replay(size(6), game.moves.iter().copied()).unwrap());
@@ -103,7 +114,7 @@ fn with_a_lambda_of_one_every_value_is_the_result() {
 #[test]
 fn only_deep_moves_teach_the_policy_and_a_servers_never() {
     let (mut own, mut taught) = (0, 0);
-    for game in records(&played(size(6), 0..30, RULES)) {
+    for game in records(&played(size(6), 0..30, usual())) {
         for (ply, lesson) in (game.opening()..).zip(&game.lessons) {
             let teaches = lesson.policy().next().is_some();
             match game.styles[ply % 2] {
@@ -119,18 +130,19 @@ fn only_deep_moves_teach_the_policy_and_a_servers_never() {
 }
 
 #[test]
-fn every_style_is_met_and_liberties_most() {
+fn every_style_is_met_and_each_server_by_its_weight() {
     let (mut random, mut counts) = (SplitMix::new(1), [0; STYLES.len()]);
-    for rival in (0..400).filter_map(|_| RULES.draw_rival(&mut random)) {
+    let rules = usual();
+    for rival in (0..3200).filter_map(|_| rules.draw_rival(&mut random)) {
         let code = usize::from(rival.known.style().code());
         assert_eq!(STYLES[code], rival.known.style());
         counts[code] += 1;
     }
     assert!(!counts[1..].contains(&0), "{counts:?}");
-    assert_eq!(
-        counts.iter().max(),
-        Some(&counts[usize::from(Style::Server(0).code())])
-    );
+    for (style, expected) in (0..).zip([500, 100, 200]) {
+        let count: i32 = counts[usize::from(Style::Server(style).code())];
+        assert!(count.abs_diff(expected) < 50, "{counts:?}");
+    }
 }
 
 #[test]
@@ -139,7 +151,7 @@ fn the_family_strays_as_often_as_asked_and_a_server_never() {
         let rules = Rules {
             shallow_share: 1.0,
             server_share,
-            ..RULES
+            ..usual()
         };
         let mut random = SplitMix::new(1);
         let strays = |_: &i32| {
@@ -159,7 +171,7 @@ fn a_stranger_has_the_expected_style_and_makes_every_move() {
         server_share: 0.0,
         straying: 0.0,
         strangers: 0.6,
-        ..RULES
+        ..usual()
     };
     let (mut random, mut strangers) = (SplitMix::new(1), 0);
     for _ in 0..500 {
@@ -194,7 +206,7 @@ fn a_search_to_the_last_cell_finds_the_value_of_its_move() {
         plies: 5,
         is_lesson: true,
     };
-    for game in records(&played(size(4), 0..8, RULES)) {
+    for game in records(&played(size(4), 0..8, usual())) {
         let mut position = replay(size(4), game.moves[..11].iter().copied()).unwrap();
         let (thinker, random) = (&mut Thinker::new(&options, None), &mut SplitMix::new(1));
         let choice = Choice::weigh(thinker, &position, effort, random);
@@ -220,7 +232,7 @@ fn a_file_of_each_format_opens_whole() {
 
 #[test]
 fn any_damage_is_refused() {
-    let file = played(size(4), 0..2, RULES);
+    let file = played(size(4), 0..2, usual());
     for at in 0..file.len() {
         assert!(decode(&file[..at]).is_err());
         let mut damaged = file.clone();
@@ -252,7 +264,7 @@ fn a_position_comes_in_eight_symmetries_with_its_targets_turned_alike() {
     let rules = Rules {
         deep_share: 1.0,
         server_share: 0.0,
-        ..RULES
+        ..usual()
     };
     let mut game = records(&played(size(6), 1..2, rules)).remove(0);
     game.lessons.drain(..game.lessons.len() - 10);
@@ -276,9 +288,9 @@ fn a_position_comes_in_eight_symmetries_with_its_targets_turned_alike() {
 
 #[test]
 fn validation_takes_whole_games() {
-    let all = played(size(6), 0..4, RULES);
-    let first = played(size(6), 0..1, RULES);
-    let rest = played(size(6), 1..4, RULES);
+    let all = played(size(6), 0..4, usual());
+    let first = played(size(6), 0..1, usual());
+    let rest = played(size(6), 1..4, usual());
     assert_eq!(
         batch(&all, Split::Validation, 50),
         batch(&first, Split::Validation, 50)
