@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use page_engine::cell_number;
-use page_engine::play::{Action, Forfeit, Game, Host, Level, Menu, Move, Refusal, Step, table};
+use page_engine::play::{
+    Action, Answer, Forfeit, Game, Host, Level, Menu, Move, Refusal, Step, table,
+};
 use serde_json::{Value, json};
 
 use super::bot::{Errand, Outcome, Terms, cells};
@@ -71,18 +73,24 @@ impl Venue {
 
     /// The table after `step`.
     pub fn take(&self, step: Step) -> Result<Value, Refusal> {
-        let _thinking = matches!(step.action, Action::Reply).then(|| lock(&self.thinking));
         let latest = lock(&self.latest).clone();
-        let is_wanted = |latest: &Game| match (&step.action, step.before()) {
-            (Action::Open, Err(_)) => true,
-            (Action::Reply, Ok(asked)) => latest.answers(&asked),
-            _ => false,
-        };
-        let game = match latest.filter(is_wanted) {
-            Some(latest) => latest,
-            None => step.take(self)?,
+        let game = match (&step.action, step.before(), latest) {
+            (Action::Open, Err(_), Some(latest)) => latest,
+            (Action::Reply, Ok(asked), latest) => self.reply(step, asked, latest)?,
+            _ => step.take(self)?,
         };
         Ok(table(&game, &self.menu))
+    }
+
+    /// Takes the bot's turn, unless that has been done or the game has moved on from `seen`.
+    fn reply(&self, step: Step, asked: Game, seen: Option<Game>) -> Result<Game, Refusal> {
+        let _thinking = lock(&self.thinking);
+        let latest = lock(&self.latest).clone();
+        match latest {
+            Some(answered) if answered.answers(&asked) => Ok(answered),
+            _ if latest != seen => Ok(asked),
+            _ => step.take(self),
+        }
     }
 
     fn keep(&self, process: Process, game: &Game, last_move: Option<usize>) {
@@ -118,7 +126,7 @@ impl Host for Venue {
         Ok(json!(player))
     }
 
-    fn ask(&self, game: &Game, level: &Level) -> Result<Result<Move, Forfeit>, String> {
+    fn ask(&self, game: &Game, level: &Level) -> Result<Answer, String> {
         let seated = lock(&self.bot).take().filter(|bot| bot.can_play(game));
         let mut errand = Errand {
             terms: Terms::of(game, level),
@@ -129,7 +137,7 @@ impl Host for Venue {
         *lock(&self.recall) = Arc::clone(&errand.recalled);
         let outcome = errand.run();
         if errand.is_recalled() {
-            return Err("your opponent was called to a game in another tab".into());
+            return Ok(Answer::Recalled);
         }
         let Outcome {
             process,
@@ -137,22 +145,21 @@ impl Host for Venue {
             note,
             time,
         } = outcome.map_err(causes)?;
-        let played = reply.map(|reply| Move {
-            cell: cell_number(game.size(), reply.cell),
-            us: reply.time.0,
-            thought: reply.thought.map(|thought| json!(thought)),
-            note: (note != Note::default()).then(|| json!(note)),
-        });
-        self.keep(
-            process,
-            game,
-            played.as_ref().ok().map(|played| played.cell),
-        );
-        Ok(played.map_err(|fault| Forfeit {
-            cause: fault.cause.to_string(),
-            detail: fault.detail,
-            us: time.0,
-        }))
+        let last_move = (reply.as_ref().ok()).map(|reply| cell_number(game.size(), reply.cell));
+        self.keep(process, game, last_move);
+        Ok(match reply {
+            Ok(reply) => Answer::Move(Move {
+                cell: cell_number(game.size(), reply.cell),
+                us: reply.time.0,
+                thought: reply.thought.map(|thought| json!(thought)),
+                note: (note != Note::default()).then(|| json!(note)),
+            }),
+            Err(fault) => Answer::Forfeit(Forfeit {
+                cause: fault.cause.to_string(),
+                detail: fault.detail,
+                us: time.0,
+            }),
+        })
     }
 
     /// The bot is from now on for `game`, so any turn that it is taking ends.

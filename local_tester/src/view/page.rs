@@ -1,8 +1,6 @@
 //! Puts the files of `web/` and some data together as one HTML document.
 
 use anyhow::Result;
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -130,8 +128,10 @@ impl Page {
     fn import_map(&self) -> Value {
         let modules = COMMON_MODULES.iter().chain(self.modules);
         let imports = modules.map(|&(name, source)| {
-            let source = BASE64_STANDARD.encode(source);
-            let address = format!("data:text/javascript;base64,{source}");
+            // Base64 would compress to half as much again. `<` could end the element.
+            let escape = |text: String, sign| text.replace(sign, &format!("%{:02X}", sign as u8));
+            let source = "%#<\n\t".chars().fold(source.to_owned(), escape);
+            let address = format!("data:text/javascript,{source}");
             (name.to_owned(), address.into())
         });
         json!({ "imports": imports.collect::<Map<_, _>>() })

@@ -98,7 +98,8 @@ test("a double tap does one thing, and no control takes the place of another", a
   delete before.confirm;
   assert.deepEqual(await places(page), before);
 
-  // The dialog's buttons stand over the board.
+  // With the board at the top, the dialog's buttons stand over it.
+  await page.evaluate(() => scrollTo(0, 200));
   await page.tap("#resign");
   await doubleTap(page, 'dialog button:text-is("Cancel")');
   await page.waitForSelector("dialog", { state: "detached" });

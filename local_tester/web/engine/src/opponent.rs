@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::novice::Novice;
-use crate::play::{Forfeit, Game, Host, Level, Menu, Mind, Move};
+use crate::play::{Answer, Game, Host, Level, Menu, Mind, Move};
 use crate::{cell_number, numbered_cell, position_after, read_server};
 
 /// The host whose opponents play in its own process.
@@ -47,7 +47,7 @@ impl Host for Parlour {
         Ok(level.player())
     }
 
-    fn ask(&self, game: &Game, level: &Level) -> Result<Result<Move, Forfeit>, String> {
+    fn ask(&self, game: &Game, level: &Level) -> Result<Answer, String> {
         let start = (self.now)();
         let cell = self.seat.borrow_mut().answer(Turn {
             mind: level.mind.clone().ok_or("only the tester runs this bot")?,
@@ -55,7 +55,7 @@ impl Host for Parlour {
             size: game.setup().size,
             moves: game.stones(),
         })?;
-        Ok(Ok(Move {
+        Ok(Answer::Move(Move {
             cell,
             us: ((self.now)() - start).as_micros() as u64,
             ..Move::default()

@@ -199,18 +199,15 @@ impl Game {
         Ok(())
     }
 
-    /// Takes what came of the bot's turn.
-    pub(super) fn receive(&mut self, answer: Result<Move, Forfeit>) {
-        let place = |played: Move| {
-            let (row, col) = (played.cell / self.setup.size, played.cell % self.setup.size);
-            let us = played.us;
-            self.place(played).map_err(|_| Forfeit {
-                cause: "illegal-move".into(),
-                detail: format!("played {row},{col}, which is taken"),
-                us,
-            })
-        };
-        self.forfeit = answer.and_then(place).err();
+    /// Takes the bot's move, with which it forfeits if the cell is taken.
+    pub(super) fn receive(&mut self, played: Move) {
+        let (row, col) = (played.cell / self.setup.size, played.cell % self.setup.size);
+        let us = played.us;
+        self.forfeit = self.place(played).err().map(|_| Forfeit {
+            cause: "illegal-move".into(),
+            detail: format!("played {row},{col}, which is taken"),
+            us,
+        });
     }
 
     pub(super) fn resign(&mut self) -> Result<(), Refusal> {

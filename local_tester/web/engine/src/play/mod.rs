@@ -35,12 +35,22 @@ pub trait Host {
     fn seat(&self, game: &Game, level: &Level) -> Result<Value, String>;
 
     /// Lets the bot take its turn. An error leaves it that turn.
-    fn ask(&self, game: &Game, level: &Level) -> Result<Result<Move, Forfeit>, String>;
+    fn ask(&self, game: &Game, level: &Level) -> Result<Answer, String>;
 
     /// Hears of each change. At the end of a game it returns the end of the bot's standard error.
     fn follow(&self, _game: &Game) -> String {
         String::new()
     }
+}
+
+/// What came of the bot's turn.
+pub enum Answer {
+    /// It chose a cell.
+    Move(Move),
+    /// It broke the rules.
+    Forfeit(Forfeit),
+    /// Another step has called it away, and it is still to move.
+    Recalled,
 }
 
 /// What the page asks for.
@@ -123,7 +133,11 @@ impl Step {
             Action::Reply => {
                 game.check_turn(Actor::Bot)?;
                 let answer = host.ask(&game, &host.menu().level(&game.setup)?);
-                game.receive(answer.map_err(Refusal::Failed)?);
+                match answer.map_err(Refusal::Failed)? {
+                    Answer::Move(played) => game.receive(played),
+                    Answer::Forfeit(forfeit) => game.forfeit = Some(forfeit),
+                    Answer::Recalled => return Ok(game),
+                }
             }
             Action::Undo => game.undo()?,
             Action::Resign => game.resign()?,
