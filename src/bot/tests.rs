@@ -80,6 +80,21 @@ fn with_the_time_gone_it_answers_at_its_first_look_at_the_clock() {
 }
 
 #[test]
+fn a_short_solve_is_not_skipped_after_a_stall() {
+    let position: Position = ".WBWBWWW.WWWW./BWBWBBWBBWB.WB/BWWWBBWBBWBBBB/BWBW.BWBBWWWWW/BWBBBWWWWWBWWB/\
+        BWWWWBWBWWBBBB/BWBBWBWBBBBBB./BW.BWBWBBBBBBB/BW.BWBWWBWWBWB/BWBBWWBWWWWWWW/\
+        BWWWWBBBWBBBWB/BWBBWBWBBW.BWB/BWBBWWWBWWWWWB/.WWWBB.WWB.BW.".parse().unwrap();
+    for used in [19_100, 19_199, 19_200, 19_329, 19_700, 19_900] {
+        let mut bot = bot(&Options::default(), 14);
+        bot.belief.doubt_the_contest();
+        bot.position = position;
+        bot.set_clock(Duration::from_secs(20), Duration::from_millis(used));
+        let cell = bot.answer_by(&fake_stopwatch(Duration::from_micros(100)));
+        assert_eq!(Some(cell), Cell::new(13, 6), "{used}");
+    }
+}
+
+#[test]
 fn a_wrong_assumption_is_refuted_however_few_the_nodes() {
     let mut options = Options::default();
     (options.nodes, options.assume) = (Some(1), "liberties:last".parse().unwrap());

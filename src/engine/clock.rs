@@ -10,11 +10,15 @@ const LEAST_SLACK: Duration = Duration::from_millis(30);
 const LEAST_LAG: Duration = Duration::from_micros(250);
 /// Until the lag of a move is known, a plan for many moves leaves this much for each.
 const FEARED_LAG: Duration = Duration::from_millis(6);
+/// No move is meant to take more of the time left than this, in percent. The rest is a stall's.
+const LONGEST_MOVE_PERCENT: u32 = 90;
 
 #[derive(Clone)]
 pub struct Clock {
     limit: Duration,
     used: Duration,
+    /// What stalls have taken, less the thinking since, which has had to do without that time.
+    lost: Duration,
     lag: Lag,
 }
 
@@ -23,18 +27,22 @@ impl Clock {
         Self {
             limit,
             used: Duration::ZERO,
+            lost: Duration::ZERO,
             lag: Lag::default(),
         }
     }
 
     /// Takes the referee's account in place of its own.
     pub fn correct(&mut self, limit: Duration, used: Duration) {
+        self.lost = self.lost.saturating_add(used).saturating_sub(self.used);
         (self.limit, self.used) = (limit, used);
         self.lag.note_account(used);
     }
 
     /// Notes a move that took `thought` by the bot's own watch.
     pub fn charge(&mut self, thought: Duration) {
+        let meant = thought.min(self.left(1) / 100 * LONGEST_MOVE_PERCENT);
+        self.lost = (self.lost.saturating_sub(meant)).saturating_add(thought - meant);
         let cost = thought.saturating_add(self.lag.reserve());
         self.used = self.used.saturating_add(cost);
         self.lag.note_move(thought);
@@ -46,9 +54,14 @@ impl Clock {
     }
 
     /// The time left for thinking, once the lag of so many `moves` is reserved.
+    ///
+    /// That is the time up to the aim. The rest of the limit is there for stalls: what one has just
+    /// taken is made good, with up to a quarter of what can safely be spent.
     pub fn left(&self, moves: u32) -> Duration {
-        let lag = self.lag.reserve().saturating_mul(moves);
-        self.aim().saturating_sub(self.used.saturating_add(lag))
+        let spent = (self.used).saturating_add(self.lag.reserve().saturating_mul(moves));
+        let rest = self.limit.saturating_sub(spent);
+        let safe = rest.saturating_sub(LEAST_SLACK).max(rest / 8);
+        (self.aim().saturating_sub(spent)).max(self.lost.min(safe / 4))
     }
 
     /// What each move to come may yet turn out to cost beyond its reserve.

@@ -61,7 +61,9 @@ impl<F: FnMut(&Board, Instant) -> Choice> Player for Timed<F> {
 /// An even share of the time that is left, and never more than half of it.
 fn allowance(limit: Duration, used: Duration, empty: usize) -> Duration {
     let shares = empty.div_ceil(2).saturating_sub(INSTANT_MOVES).max(2);
-    limit.mul_f64(PLANNED_SHARE).saturating_sub(used) / shares as u32
+    let after_a_stall = limit.saturating_sub(used) / 4;
+    let left = limit.mul_f64(PLANNED_SHARE).checked_sub(used);
+    left.unwrap_or(after_a_stall) / shares as u32
 }
 
 #[cfg(test)]
@@ -75,5 +77,11 @@ mod tests {
             used + allowance(limit, used, 2 * moves)
         });
         assert!((950..=960).contains(&used.as_millis()), "{used:?}");
+    }
+
+    #[test]
+    fn a_stall_leaves_a_share_of_the_rest() {
+        let [limit, used] = [20_000, 19_400].map(Duration::from_millis);
+        assert_eq!(allowance(limit, used, 12), Duration::from_millis(50));
     }
 }

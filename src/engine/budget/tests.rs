@@ -134,3 +134,45 @@ fn no_time_goes_on_weighing_when_a_move_cannot_afford_a_verdict() {
     assert!(!situation.tree().time.is_zero());
     assert!(situation.weighing().time.is_zero());
 }
+
+#[test]
+fn a_stall_at_any_move_leaves_time_for_the_next_and_keeps_to_the_limit() {
+    let (limit, stall) = (Duration::from_secs(20), Duration::from_millis(500));
+    for side in [6, 8, 14] {
+        for stalled in (2..=side * side).step_by(2) {
+            let mut clock = Clock::new(limit);
+            for empty in (1..=side * side).rev().step_by(2) {
+                let thought = hard_bound(budget(&clock, side, empty));
+                let is_next = empty + 2 == stalled;
+                assert!(
+                    !is_next || thought > Duration::from_millis(2),
+                    "{side} {empty}"
+                );
+                clock.charge(thought + stall * u32::from(empty == stalled));
+            }
+            assert!(
+                clock.used() + Duration::from_millis(30) < limit,
+                "{side} {stalled}"
+            );
+        }
+    }
+}
+
+#[test]
+fn less_time_on_the_referees_clock_is_less_time_to_think_and_never_none() {
+    let limit = Duration::from_secs(20);
+    let left = |used| {
+        let mut clock = Clock::new(limit);
+        clock.correct(limit, Duration::from_millis(used));
+        clock.left(7)
+    };
+    for used in 18_000..19_995 {
+        let (more, less) = (left(used), left(used + 1));
+        assert!(
+            less <= more && more - less <= Duration::from_millis(1),
+            "{used}"
+        );
+        assert!(!less.is_zero() && less < limit - Duration::from_millis(used));
+    }
+    assert!(left(19_900) < Duration::from_millis(20));
+}
