@@ -69,6 +69,8 @@ pub use tunables::TunableError;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::opponent::family_member;
+    #[cfg(feature = "cli")]
+    pub use crate::opponent::{Identification, Move};
     pub use crate::random::SplitMix;
     #[cfg(all(feature = "web", target_arch = "wasm32"))]
     pub use crate::time::set_time_source;

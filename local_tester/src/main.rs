@@ -26,7 +26,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use commands::{compare, demo, list, matches, new, report, run, tune};
+use commands::{compare, demo, identify, list, matches, new, report, run, tune};
 use player::janitor::{self, Janitor};
 
 /// The exit status of every error; 1 and 3 are outcomes of a sequential test.
@@ -39,8 +39,9 @@ const BROKEN_PIPE_STATUS: u8 = 141;
 /// With no arguments, our bot plays the server on every contest size.
 ///
 /// A player is a command line, quoted as in a shell, in which {seed} stands for the game's seed;
-/// or builtin:NAME, where NAME is bot, server-squares, server-liberties, server-cubes, server-logs,
-/// server-capped, shallow, classic, mcts, mirror, novice or random.
+/// or builtin:NAME, where NAME is bot, 'server DESCRIPTION', server-liberties, server-contacts,
+/// server-boundary, server-squares, server-cubes, server-logs, server-capped, shallow, classic, mcts,
+/// mirror, novice or random.
 #[derive(Parser)]
 #[command(name = "pseudotonga-tester", version)]
 struct Cli {
@@ -60,6 +61,8 @@ enum Command {
     Compare(compare::CompareArgs),
     /// Find the values of a bot's parameters that score best, with Optuna
     Tune(tune::TuneArgs),
+    /// Find the description of a server, which `--assume` takes, from games against it
+    Identify(identify::IdentifyArgs),
     /// Play pairs of games to learn which player is stronger
     Match(matches::MatchArgs),
     /// Print the results in record files, or in folders of them
@@ -109,6 +112,7 @@ fn dispatch(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::List(args)) => list::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::Tune(args)) => tune::run(&args),
+        Some(Command::Identify(args)) => identify::run(&args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::View(args)) => view::run(&args),

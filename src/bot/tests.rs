@@ -32,8 +32,10 @@ fn a_planned_game_takes_most_of_its_time_and_no_more() {
     const TICK: Duration = Duration::from_millis(2);
     let server: Server = "liberties".parse().unwrap();
     for (assume, draws_ties) in [("auto", false), ("liberties:first", false), ("auto", true)] {
-        let mut options = Options::default();
-        options.assume = assume.parse().unwrap();
+        let options = Options {
+            assume: assume.parse().unwrap(),
+            ..Options::default()
+        };
         let (mut bot, mut used, mut random) = (bot(&options, 10), Duration::ZERO, SplitMix::new(1));
         while bot.position.empty_count() > 0 {
             let stopwatch = fake_stopwatch(TICK);
@@ -81,9 +83,12 @@ fn with_the_time_gone_it_answers_at_its_first_look_at_the_clock() {
 
 #[test]
 fn a_short_solve_is_not_skipped_after_a_stall() {
-    let position: Position = ".WBWBWWW.WWWW./BWBWBBWBBWB.WB/BWWWBBWBBWBBBB/BWBW.BWBBWWWWW/BWBBBWWWWWBWWB/\
+    let position: Position =
+        ".WBWBWWW.WWWW./BWBWBBWBBWB.WB/BWWWBBWBBWBBBB/BWBW.BWBBWWWWW/BWBBBWWWWWBWWB/\
         BWWWWBWBWWBBBB/BWBBWBWBBBBBB./BW.BWBWBBBBBBB/BW.BWBWWBWWBWB/BWBBWWBWWWWWWW/\
-        BWWWWBBBWBBBWB/BWBBWBWBBW.BWB/BWBBWWWBWWWWWB/.WWWBB.WWB.BW.".parse().unwrap();
+        BWWWWBBBWBBBWB/BWBBWBWBBW.BWB/BWBBWWWBWWWWWB/.WWWBB.WWB.BW."
+            .parse()
+            .unwrap();
     for used in [19_100, 19_199, 19_200, 19_329, 19_700, 19_900] {
         let mut bot = bot(&Options::default(), 14);
         bot.belief.doubt_the_contest();

@@ -8,6 +8,7 @@ mod ties;
 mod worth;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use measure::{Group, Measure, Measures, Reach};
 pub use parser::DescriptionError;
@@ -28,7 +29,7 @@ pub use worth::{Value, Worth};
 pub struct Server {
     /// The worth as it was written.
     formula: String,
-    pub(crate) worth: Worth,
+    pub(crate) worth: Arc<Worth>,
     ties: Option<Ties>,
     pub(crate) plies: usize,
     /// The weight of the other side's groups.

@@ -61,7 +61,7 @@ impl FromStr for Server {
         let most = most.max(-least);
         let mut server = Self {
             formula: written.split_whitespace().collect(),
-            worth: Worth::new(Term::Constant(0.0), Vec::new(), 0.0),
+            worth: Worth::new(Term::Constant(0.0), Vec::new(), 0.0).into(),
             ties: None,
             plies: USUAL_PLIES,
             other: 1.0,
@@ -74,7 +74,7 @@ impl FromStr for Server {
             let cause = format!("a group can be worth {most:.1e}, and the limit is {MOST_WORTH:e}");
             return parser.fail(0, cause);
         }
-        server.worth = Worth::new(term, parser.measures, most);
+        server.worth = Worth::new(term, parser.measures, most).into();
         Ok(server)
     }
 }

@@ -14,12 +14,29 @@ use crate::game::{Cell, Position};
 use crate::ranking::keep_first;
 use crate::simd::Instructions;
 
+/// The most moves of one side in a game.
+pub const MOST_OBSERVATIONS: usize = u128::BITS as usize;
+/// The probability that the right server is hoped to give a move that the leaders have missed.
+const HOPED_CHANCE: f64 = 0.6;
+/// These keep the weights within what a number can hold: the least hope for a move, and the weight
+/// below which no more is hoped than has been achieved.
+const LEAST_HOPE: f64 = 0.01;
+const LEAST_WEIGHT: f64 = 1e-30;
 /// A hypothesis with less than this part of the total weight is left waiting.
 const NEGLIGIBLE: f64 = 3e-4;
 /// No neighbour has much more than this part of a guess's prior, unless it is a plainer one.
 const NEIGHBOUR_PRIOR: f64 = 0.05;
 /// How far one test moves an observation's severity.
 const SEVERITY_STEP: f32 = 0.06;
+
+/// What the right server would keep of a `weight` that has failed to foresee a move.
+pub fn hoped(weight: f64) -> f64 {
+    if weight > LEAST_WEIGHT {
+        HOPED_CHANCE * weight
+    } else {
+        0.0
+    }
+}
 
 /// How far an inquiry goes.
 #[derive(Clone, Copy)]
@@ -110,16 +127,17 @@ impl Inquiry {
         leaders
     }
 
-    /// Adds a move, and tests `standing` on it. `hope` is told, for each of those, its weight before
-    /// and after and whether it missed, and says what the right server would give the move.
+    /// Adds a move, tests `standing` on it, and returns its hope, by which the weight of a `rival`
+    /// must be divided too. That is given before the move, and as it is hoped to be after it.
     pub fn observe(
         &mut self,
         (position, cell): (Position, Cell),
         chance_if_missed: f64,
         standing: &mut dyn Iterator<Item = usize>,
-        hope: &mut dyn FnMut(&[(f64, f64, bool)]) -> f64,
-    ) {
-        let last = self.observations.len();
+        rival: (f64, f64),
+    ) -> f64 {
+        let (last, mut tested) = (self.observations.len(), Vec::new());
+        debug_assert!(last < MOST_OBSERVATIONS);
         self.observations.push(Observation {
             position,
             cell,
@@ -127,21 +145,24 @@ impl Inquiry {
             hope: 1.0,
             severity: 0.5,
         });
-        let (mut tested, mut results) = (Vec::new(), Vec::new());
+        let (mut before, mut after) = rival;
         for at in standing {
-            let before = self.hypotheses[at].weight;
-            let is_miss = !self.test(at, last);
+            let old = self.hypotheses[at].weight;
+            let least = if self.test(at, last) { 0.0 } else { hoped(old) };
+            before += old;
+            after += self.hypotheses[at].weight.max(least);
             tested.push(at);
-            results.push((before, self.hypotheses[at].weight, is_miss));
         }
-        self.observations[last].hope = hope(&results);
+        let hope = (after / before).clamp(LEAST_HOPE, 1.0);
+        self.observations[last].hope = hope;
         for at in std::mem::replace(&mut self.current, tested) {
             if self.current.contains(&at) {
-                self.hypotheses[at].scale(1.0 / self.observations[last].hope);
+                self.hypotheses[at].scale(1.0 / hope);
             } else {
                 self.wait(at);
             }
         }
+        hope
     }
 
     /// Tests and proposes hypotheses until none could matter beside the others and a `rival` weight,

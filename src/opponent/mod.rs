@@ -5,6 +5,8 @@ mod family;
 mod forecast;
 mod guess;
 mod hypothesis;
+#[cfg(feature = "cli")]
+mod identification;
 mod inquiry;
 mod likeness;
 mod minimax;
@@ -18,4 +20,6 @@ mod tests;
 pub use belief::Belief;
 pub use family::family_member;
 pub use forecast::{Answers, Forecast, Odds, Suspect};
+#[cfg(feature = "cli")]
+pub use identification::{Identification, Move};
 pub use styles::usual_style;

@@ -49,7 +49,7 @@ impl<'a> Survey<'a> {
     /// It has no groups until [`Self::label_groups`].
     #[inline(always)]
     pub fn new(server: &'a Server, position: &Position, instructions: Instructions) -> Self {
-        let (worth, mover) = (&server.worth, position.to_move());
+        let (worth, mover) = (&*server.worth, position.to_move());
         let stones = [position.stones(mover), position.stones(!mover)];
         Self {
             instructions: instructions.checked(),

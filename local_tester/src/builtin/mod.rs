@@ -16,10 +16,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::{Args, Parser, ValueEnum};
 use page_engine::Novice;
-use pseudotonga::Ties;
+use pseudotonga::{Server, Ties};
 
 use crate::board::{Board, Cell, Size};
-use crate::player::{Builtin, CONTEST_MS};
+use crate::player::{Builtin, CONTEST_MS, SEED_PLACEHOLDER};
 use crate::random::{Purpose, Random};
 use crate::record::Thought;
 
@@ -50,7 +50,6 @@ impl PlayerArgs {
 #[command(name = "player NAME", no_binary_name = true)]
 struct Options {
     /// For `server`: WORTH[:OPTION]..., such as 'area^2*diagonal:first'
-    #[arg(num_args = 1, allow_hyphen_values = true)]
     description: Vec<String>,
     /// How many of a novice's moves in a hundred are careless
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u8).range(..=100))]
@@ -95,6 +94,18 @@ impl Budget {
 
 /// A move, and what is to be logged about it.
 type Choice = (Cell, Option<Thought>);
+
+/// The server that a player's `command` is in a game, if it is a built-in one.
+pub fn server_of(command: &str, seed: u64, size: Size) -> Option<Server> {
+    let command = command.replace(SEED_PLACEHOLDER, &seed.to_string());
+    let words = shell_words::split(command.trim().strip_prefix("builtin:")?).ok()?;
+    let (name, words) = words.split_first()?;
+    let mut options = Options::try_parse_from(words).ok()?;
+    if !words.iter().any(|word| word.starts_with("--seed")) {
+        options.seed = seed;
+    }
+    server::described(Builtin::from_str(name, false).ok()?, &options, size).ok()?
+}
 
 /// Plays one game on standard input and output.
 pub fn run(PlayerArgs { name, options }: PlayerArgs) -> Result<ExitCode> {

@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod demo;
+pub mod identify;
 pub mod list;
 pub mod matches;
 pub mod new;

@@ -10,8 +10,8 @@ const TAIL_BYTES: usize = 2048;
 const TURN_BYTES: usize = 8192;
 /// A line that grows past this is passed on in pieces.
 const LINE_BYTES: usize = 4096;
-/// The longest name in a belief.
-const NAME_BYTES: usize = 40;
+/// The longest name in a belief, which may be a server's description.
+const NAME_BYTES: usize = 600;
 
 #[derive(Default)]
 pub struct ErrorLog {

@@ -1,6 +1,6 @@
-//! The engine's opinion of one of the referee's boards, for reviews and hints.
+//! The engine's opinion of one of the referee's boards, for reviews.
 
-use pseudotonga::{Analyser, Limits, Options};
+use pseudotonga::{Analyser, Assumption, Limits, Options};
 
 use crate::board::{Board, Cell};
 
@@ -16,8 +16,10 @@ pub struct Advice {
 }
 
 impl Adviser {
-    pub fn new() -> Self {
-        Self(Analyser::new(&Options::default()))
+    pub fn against(opponent: Assumption) -> Self {
+        let mut options = Options::default();
+        options.assume = opponent;
+        Self(Analyser::new(&options))
     }
 
     /// A limit in nodes gives the same advice on every machine.

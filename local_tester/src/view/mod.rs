@@ -1,6 +1,7 @@
 //! `view`: one self-contained page that shows a match and replays its games.
 
 mod adviser;
+mod against_server;
 mod choice;
 mod collection;
 mod overview;
@@ -21,6 +22,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use files::{Kind, Output};
+use pseudotonga::Assumption;
 
 use crate::board::Size;
 use crate::console::{counted, note, say};
@@ -64,6 +66,10 @@ pub struct ViewArgs {
     /// Review the worst games, or all, of the player with this name [default: the first player]
     #[arg(long, value_name = "NAME", requires = "review")]
     review_player: Option<String>,
+    /// The opponent that a review judges against: a server's description, `strong` for the best replies, or
+    /// `auto` for a built-in server or one that the bot's log is sure of, and else the best replies
+    #[arg(long, value_name = "OPPONENT", default_value = "auto", requires = "review", value_parser = against_server::parse_assumption)]
+    assume: Assumption,
     /// Where "Analyse from here" leads: the page of `play`, or a site that `scripts/site` wrote
     #[arg(long, value_name = "ADDRESS", default_value_t = local_board(), value_parser = parse_board)]
     board: String,
@@ -96,7 +102,7 @@ pub fn run(args: &ViewArgs) -> Result<ExitCode> {
     let reviews = match &args.review {
         Some(choice) => {
             let games = choice.pick(&collection.entries, args.review_player.as_deref())?;
-            review(&games, args.review_nodes)?
+            review(&games, args)?
         }
         None => HashMap::new(),
     };
@@ -151,6 +157,13 @@ impl ViewArgs {
         Ok(page_at(&path)?)
     }
 
+    fn review(&self, record: &Record) -> Result<Review> {
+        match against_server::server_in(record, &self.assume, self.review_player.as_deref()) {
+            Some(server) => against_server::review(record, server, self.review_nodes),
+            None => Review::new(record, self.review_nodes),
+        }
+    }
+
     fn wants(&self, record: &Record) -> bool {
         (self.sizes.is_empty() || self.sizes.contains(&record.size))
             && (self.seeds.is_empty() || self.seeds.contains(&record.seed))
@@ -196,16 +209,13 @@ fn report_omissions(collection: &Collection) {
 }
 
 /// The reviews of `entries`, by their numbers.
-fn review(entries: &[&Entry], nodes: u64) -> Result<HashMap<usize, Review>> {
+fn review(entries: &[&Entry], args: &ViewArgs) -> Result<HashMap<usize, Review>> {
     let mut progress = Progress::new(entries.len(), Duration::from_secs(10));
     let (sender, finished) = mpsc::channel();
     thread::scope(|scope| {
         for (core, sender) in vec![sender; cores()].into_iter().enumerate() {
-            let review = move |entry: &&Entry| {
-                sender
-                    .send((entry.number, Review::new(&entry.record, nodes)))
-                    .ok()
-            };
+            let review =
+                move |entry: &&Entry| sender.send((entry.number, args.review(&entry.record))).ok();
             scope.spawn(move || {
                 entries
                     .iter()

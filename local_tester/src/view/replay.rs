@@ -68,5 +68,10 @@ fn reviewed(size: Size, review: &Review) -> Value {
         let better = cell_number(size, mistake.better);
         json!({ "move": mistake.stones + 1, "loss": mistake.loss, "better": better, "exact": mistake.exact })
     });
-    json!({ "margins": review.margins, "provedFrom": review.proved_from, "mistakes": Value::from_iter(mistakes) })
+    json!({
+        "margins": review.margins,
+        "provedFrom": review.proved_from,
+        "mistakes": Value::from_iter(mistakes),
+        "against": review.against.as_ref().map(ToString::to_string),
+    })
 }

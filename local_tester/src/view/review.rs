@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use anyhow::Result;
+use pseudotonga::{Assumption, Server};
 
 use super::adviser::{Advice, Adviser};
 use crate::board::{Board, Cell, Colour};
@@ -21,6 +22,8 @@ pub struct Review {
     pub proved_from: usize,
     /// The costliest first.
     pub mistakes: Vec<Mistake>,
+    /// The server whose answers were assumed, in place of the best replies.
+    pub against: Option<Server>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +45,7 @@ impl Review {
             |count, last| Board::after(record.size, stones.iter().copied().take(count).chain(last));
         let boards = (0..=stones.len()).map(|count| after(count, None));
         let boards: Vec<_> = boards.collect::<Result<_, _>>()?;
-        let mut adviser = Adviser::new();
+        let mut adviser = Adviser::against(Assumption::Strong);
         let mut advice: Vec<_> = boards
             .iter()
             .map(|board| adviser.advise(board, nodes))
@@ -75,6 +78,7 @@ impl Review {
                 .collect(),
             proved_from,
             mistakes: costliest(mistakes),
+            against: None,
         })
     }
 }
@@ -114,7 +118,7 @@ fn black_margin(advice: &[Advice]) -> i32 {
     }
 }
 
-fn costliest(mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
+pub fn costliest(mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
     mistakes.sort_by_key(|mistake| Reverse(mistake.loss));
     let mut counts = [0; 2];
     mistakes.retain(|mistake| {

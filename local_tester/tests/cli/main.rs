@@ -7,6 +7,7 @@ mod compare;
 mod contest;
 mod evidence;
 mod fair_play;
+mod identify;
 mod interruptions;
 mod list;
 mod matches;

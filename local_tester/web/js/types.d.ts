@@ -128,6 +128,8 @@ export interface Review {
   margins: (number | null)[];
   /** The number of moves from which on all margins are proved. */
   provedFrom: number;
+  /** The server whose answers were assumed, in place of the best replies. */
+  against: string | null;
   mistakes: Mistake[];
 }
 

@@ -320,7 +320,11 @@ test("the page shows whom our bot believes it plays, and how surely, as the bot 
   const options = ["--sizes", "8", "--pairs", "1", "--opening", "0", "--ms", "600000"];
   tester("match", ...players, ...options, "--out", "known.jsonl");
   const game = readRecords("known.jsonl").find(({ black }) => black.player === 0);
-  const page = await open(t, pageOf([game], "--review", "--review-nodes", "1"), PHONE);
+  const review = ["--review", "--review-nodes", "1"];
+  const judged = await open(t, pageOf([game], ...review), PHONE);
+  assert.match(await judged.innerText("#review-reach"), /against liberties:first/);
+  assert.equal(await judged.isVisible("#review-caveat"), false);
+  const page = await open(t, pageOf([game], ...review, "--assume", "strong"), PHONE);
   assert.ok(await page.isVisible("#review-caveat"));
   const readout = page.locator(".plot", { hasText: "Belief about the opponent" }).locator(".key");
   assert.match(await readout.innerText(), /^Black\s+liberties:first \d+%$/);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::forecast::Forecast;
 use super::hypothesis::DOUBT;
-use super::inquiry::{Inquiry, Scope};
+use super::inquiry::{hoped, Inquiry, Scope};
 use super::styles::Styles;
 use crate::eval::Style;
 use crate::game::{Cell, Position};
@@ -15,12 +15,6 @@ use crate::simd::Instructions;
 const MOST_HYPOTHESES: usize = 25_000;
 /// A leader with less than this part of the total weight waits its turn like any other hypothesis.
 const STANDING: f64 = 3e-4;
-/// The probability that the right server is hoped to give a move that the leaders have missed.
-const HOPED_CHANCE: f64 = 0.6;
-/// These keep the weights within what a number can hold: the least hope for a move, and the total
-/// weight below which no more is hoped than the leaders have achieved.
-const LEAST_HOPE: f64 = 0.01;
-const LEAST_TOTAL: f64 = 1e-30;
 /// A contest game has no forced opening, so one leaves the servers these odds against the styles.
 const FORCED_OPENING_ODDS: f64 = 0.25;
 
@@ -113,28 +107,10 @@ impl Belief {
         let ranked = standing.into_iter().enumerate();
         let mut standing =
             ranked.filter_map(|(rank, at)| (keep_going() || rank == 0).then_some(at));
-        let mut hope = 1.0;
-        let mut hoped = |results: &[(f64, f64, bool)]| {
-            let hoped = if total > LEAST_TOTAL {
-                HOPED_CHANCE
-            } else {
-                0.0
-            };
-            // A shallow player that no server explains may be one that has not been thought of yet.
-            let (mut before, mut after) = (styles, self.styles.total().max(hoped * shallow));
-            for &(old, new, is_miss) in results {
-                before += old;
-                after += if is_miss { new.max(hoped * old) } else { new };
-            }
-            hope = (after / before).clamp(LEAST_HOPE, 1.0);
-            hope
-        };
-        (self.servers).observe(
-            (*position, cell),
-            chance_if_missed,
-            &mut standing,
-            &mut hoped,
-        );
+        // A shallow player that no server explains may be one that has not been thought of yet.
+        let rival = (styles, self.styles.total().max(hoped(shallow)));
+        let hope =
+            (self.servers).observe((*position, cell), chance_if_missed, &mut standing, rival);
         self.styles.scale_and_add(1.0 / hope, 0.0);
 
         self.servers.search(self.styles.total(), keep_going);

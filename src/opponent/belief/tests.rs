@@ -94,7 +94,7 @@ fn every_reconstruction_and_its_ties_are_found_out() {
 #[test]
 fn a_server_that_no_first_guess_is_like_is_found_by_steps_and_can_be_assumed() {
     for description in [
-        "area*min(inner,8):first",
+        "area^2*min(inner,8):first",
         "area^3*sqrt(diagonal):random",
         "area^2+3*contacts:last:plies=2",
     ] {

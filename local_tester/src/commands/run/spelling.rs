@@ -7,12 +7,14 @@ use clap::{Arg, Args, Command};
 
 use super::RunArgs;
 
-/// Respells the flags of `run`, `play` and `tune`. A command line of such flags may leave out `run`.
+/// Respells the flags of `run`, `play`, `tune` and `identify`. A line of such flags may leave out `run`.
 pub fn accept_topcoder_flags(mut args: Vec<OsString>) -> Vec<OsString> {
     let Some(first) = args.get(1) else {
         return args;
     };
-    let has_subcommand = first == "run" || first == "play" || first == "tune";
+    let has_subcommand = ["run", "play", "tune", "identify"]
+        .iter()
+        .any(|name| first == name);
     if !has_subcommand && !first.as_bytes().starts_with(b"-") {
         return args;
     }

@@ -92,7 +92,7 @@ export class GameView {
     part("review").hidden = game.review === null;
     part("no-mistakes").hidden = game.review?.mistakes.length !== 0;
     part("review-reach").textContent = game.review && describeReach(game, game.review);
-    part("review-caveat").hidden = game.beliefs.every((belief) => !isKnown(belief));
+    part("review-caveat").hidden = Boolean(game.review?.against) || !game.beliefs.some(isKnown);
     part("mistakes").replaceChildren(
       ...(game.review?.mistakes ?? []).map((mistake) => this.#entry(mistake)),
     );
@@ -185,9 +185,10 @@ function describeUsage({ cpuUs, hasExcessCpu, peakKb }) {
  * @param {Game} game
  * @param {Review} review
  */
-function describeReach({ moves }, { provedFrom }) {
+function describeReach({ moves }, { provedFrom, against }) {
   if (provedFrom === 0) return "The solver has proved every figure.";
   const estimates = "≈ marks an estimate, which a deeper search may overturn.";
+  if (against) return `The moves are judged by what they win against ${against}. ${estimates}`;
   return provedFrom >= moves.length
     ? estimates
     : `The solver has proved the figures from move ${provedFrom + 1} on. ${estimates}`;
