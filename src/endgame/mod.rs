@@ -164,21 +164,6 @@ impl Solver {
         Some(best)
     }
 
-    /// The moves that win against any play, in a position with 1 to [`MAX_EMPTY`] empty cells, and
-    /// the positions that it took. There are none if `keep_going` says no.
-    pub fn winning_moves(
-        &mut self,
-        position: &Position,
-        keep_going: &mut dyn FnMut(&Outcome) -> bool,
-    ) -> (Vec<Cell>, u64) {
-        let mut meter = Meter::new(Outcome::obvious(position), keep_going);
-        let cells: Vec<_> = position.empty_cells().collect();
-        let least_win = 2 - position.size().side() as i32 % 2;
-        let root = self.root(position, &mut meter);
-        let moves = root.and_then(|mut root| root.securing(&cells, least_win));
-        (moves.unwrap_or_default(), meter.total().positions)
-    }
-
     /// Prepares the search of a position with 1 to [`MAX_EMPTY`] empty cells.
     fn root<'a, 'b>(
         &'a mut self,

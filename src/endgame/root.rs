@@ -165,6 +165,7 @@ impl<'a, 'b> Root<'a, 'b> {
     }
 
     /// Those of `cells` that secure `margin`, which has the parity of a final margin.
+    #[cfg(any(feature = "cli", test))]
     pub fn securing(&mut self, cells: &[Cell], margin: i32) -> Result<Vec<Cell>, Stopped> {
         let layout = self.ground.layout;
         let mut moves: Vec<_> = cells.iter().map(|&cell| layout.number(cell)).collect();

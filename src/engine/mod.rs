@@ -4,7 +4,6 @@ mod analysis;
 mod budget;
 mod clock;
 mod exact;
-mod guard;
 mod limit;
 mod planning;
 #[cfg(test)]
@@ -69,20 +68,12 @@ impl Engine {
         let weighed = belief.weigh_last_move(&|nodes| weighing.permits(nodes, elapsed()));
 
         let opponent = belief.style();
-        let mut budget = situation.budget(opponent);
+        let budget = situation.budget(opponent);
         let mut analysis = match belief.forecast() {
             Some(forecast) if self.can_plan(position, &budget) => {
-                self.planning();
-                let (solver, tunables) = (&mut self.solver, &self.options.tunables);
-                let (moves, proof) =
-                    guard::moves(&position, &forecast, solver, budget.tree, tunables, elapsed);
-                budget.tree.nodes = budget.tree.nodes.saturating_sub(proof);
                 let planning = self.planning();
                 let followed = planning.follow(position, &forecast, &budget);
-                let mut analysis = followed
-                    .unwrap_or_else(|| planning.plan(position, moves, &forecast, &budget, elapsed));
-                analysis.nodes += proof;
-                analysis
+                followed.unwrap_or_else(|| planning.plan(position, &forecast, &budget, elapsed))
             }
             _ => {
                 let request = Request::against(opponent, position);

@@ -81,14 +81,13 @@ impl Planning {
     pub fn plan(
         &mut self,
         position: Position,
-        moves: Bitboard,
         forecast: &Forecast,
         budget: &Budget,
         elapsed: Stopwatch,
     ) -> Analysis {
         let brief = |method| Brief {
             position,
-            moves,
+            moves: position.empty(),
             forecast,
             method,
         };

@@ -188,30 +188,3 @@ fn memory_goes_back_to_the_solver_when_the_replicas_are_refuted_and_not_in_a_hur
     assert!(move_against("strong", &mut engine, late, u64::MAX).exact);
     assert!(engine.planning.is_none());
 }
-
-#[test]
-fn a_won_game_is_not_staked_on_a_doubtful_answer() {
-    let mut random = SplitMix::new(7);
-    let mut solver = Solver::new(1 << 20);
-    let mut value = |position| solver.solve(&position, None, &mut |_| true).lower;
-    let mut gambles = [0, 0];
-    for side in [5, 6].into_iter().cycle().take(60) {
-        let position = random.position(side, 14);
-        if value(position) <= 0 {
-            continue;
-        }
-        for (has_solver, gambles) in (0..).zip(&mut gambles) {
-            let mut options = Options::default();
-            options.tunables.solver = has_solver;
-            let line = move_against(
-                "liberties:random",
-                &mut Engine::new(&options),
-                position,
-                300,
-            );
-            *gambles += u32::from(value(position.after(line.moves[0])) >= 0);
-        }
-    }
-    let [unguarded, guarded] = gambles;
-    assert!(unguarded > 0 && guarded == 0, "{gambles:?}");
-}
