@@ -7,7 +7,6 @@ use crate::game::Position;
 
 pub const OPEN_QUOTE: &str = "a quote is not closed";
 const DELIMITERS: [char; 3] = ['\t', ';', ','];
-const SPREADSHEET_ERRORS: [&str; 4] = ["#N/A", "#REF!", "#VALUE!", "#NAME?"];
 
 pub enum Line {
     /// Nothing but spaces, or a comment.
@@ -22,8 +21,8 @@ pub enum Line {
     Points,
     /// It names a column `position`.
     Header,
-    /// A table's row that starts with a number, and has no position.
-    Numbered,
+    /// No position, and no title either: a numbered row, a failed formula, or cells as digits.
+    Data,
     Words,
     /// A quoted field goes on in the next line.
     OpenQuote,
@@ -65,17 +64,16 @@ impl Line {
         let label = fields.get(1).and_then(|_| fields[0].parse().ok());
         let rest = &fields[usize::from(label.is_some())..];
         let marks = rest.concat();
+        let is_header = |name: &String| name.eq_ignore_ascii_case("position");
         if fields.is_empty() {
             Self::Empty { spaces }
         } else if let Some(count) = columns(&fields) {
             Self::Columns(count)
         } else if marks.is_empty() || looks_like_cells(&marks) {
             Self::Row(Row::new(label, rest, spaces))
-        } else if is_spaced && marks.to_lowercase() != "position" {
-            Self::Words
-        } else if label.is_some() {
-            Self::Numbered
-        } else if rest.iter().any(|name| name.to_lowercase() == "position") {
+        } else if (label.is_some() && !is_spaced) || is_error(&marks) || is_digit_row(text) {
+            Self::Data
+        } else if is_header(&marks) || (!is_spaced && rest.iter().any(is_header)) {
             Self::Header
         } else {
             Self::Words
@@ -90,7 +88,19 @@ fn is_remark(comment: &str) -> bool {
     let is_alone = first_field == words && !holds_position(words);
     words.starts_with(' ')
         || is_position(first_field.split(' ').next().unwrap_or_default())
-        || (is_alone && !SPREADSHEET_ERRORS.contains(&comment.trim()))
+        || (is_alone && !is_error(comment.trim()))
+}
+
+/// What a spreadsheet shows for a formula that fails, such as `#N/A` or `#DIV/0!`.
+fn is_error(field: &str) -> bool {
+    let is_shouted = field.ends_with(['!', '?']) && !field.contains(char::is_lowercase);
+    field == "#N/A" || (field.starts_with('#') && is_shouted)
+}
+
+/// Cells as other programs number them: 0, 1 and 2 or -1.
+fn is_digit_row(text: &str) -> bool {
+    let mut signs = text.matches(char::is_alphanumeric);
+    signs.clone().count() > 1 && signs.all(|sign| "012".contains(sign))
 }
 
 /// Splits at every delimiter outside quotes, unless the text ends within them.
@@ -113,7 +123,10 @@ fn fields(text: &str) -> Option<Vec<String>> {
 
 /// A field without spaces or quotes. Line breaks become `/`, and an editor's `…` three dots again.
 fn bare(field: &str) -> String {
-    let joined = field.trim().replace('\n', "/").replace('…', "...");
+    let joined = field
+        .trim_matches('\n')
+        .replace('\n', "/")
+        .replace('…', "...");
     let packed: String = joined.split_whitespace().collect();
     packed.trim_matches(['\'', '“', '”', '`']).to_owned()
 }
@@ -165,7 +178,7 @@ fn looks_like_notation(field: &str) -> bool {
 fn looks_like_cells(text: &str) -> bool {
     let count = |signs: &str| text.matches(|sign| signs.contains(sign)).count();
     let (stones, all) = (count("BWXObwxo●○"), text.chars().count());
-    2 * count("BWbw.") >= all.max(1) || (stones > 0 && stones + count(".-_+*·0") == all)
+    2 * count("BWbw.") >= all.max(1) || (stones > 0 && stones + count(".-_+*·0|") == all)
 }
 
 /// The number of fields that are not blank, if they count up from 0 or 1.
