@@ -3,6 +3,8 @@
 use std::env;
 use std::path::Path;
 
+use pseudotonga::Server;
+
 use crate::record::{Player, Run, number_namesakes};
 
 /// Stands for the value of a variable.
@@ -75,10 +77,6 @@ fn without_homes(text: &str, home: &str) -> String {
 
 /// A command line without its folders, and without the values of its variables.
 fn command(line: &str) -> String {
-    // A server's description is neither.
-    if line.starts_with("builtin:server") {
-        return line.into();
-    }
     words(line, false)
 }
 
@@ -104,6 +102,7 @@ fn words(line: &str, is_of_shell: bool) -> String {
         let plain = match variable {
             _ if has_space && follows_c => self::words(word, true),
             Some(name) => format!("{}={HIDDEN}", without_folders(name)),
+            None if is_description(word) => word.clone(),
             None if has_space && word.contains('=') => self::words(word, true),
             None => without_folders(word),
         };
@@ -116,6 +115,12 @@ fn words(line: &str, is_of_shell: bool) -> String {
         });
     }
     shown.join(" ")
+}
+
+/// In a server's description, alone or as an option's value, `/` divides.
+fn is_description(word: &str) -> bool {
+    let value = word.strip_prefix("--").and_then(|it| it.split_once('='));
+    value.map_or(word, |(_, it)| it).parse::<Server>().is_ok()
 }
 
 fn without_folders(word: &str) -> String {
@@ -174,6 +179,19 @@ mod tests {
             ),
         ] {
             assert_eq!(command(typed), shown);
+        }
+    }
+
+    #[test]
+    fn a_description_is_no_path() {
+        for typed in [
+            "builtin:server area^2/(1+rim)",
+            "builtin:server 'area * area / min(1+rim, 4):plies=2' --ties last",
+            "builtin:bot --assume area^2/(1+rim):other=0.5",
+            "./bot --assume=area^2/(1+rim)",
+            "pseudotonga-tester player server area*area/(1+rim)",
+        ] {
+            assert_eq!(command(typed), typed);
         }
     }
 
