@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::console::escaped;
 use crate::record::Player;
 
 pub const DEFAULT_OPPONENT: &str = "builtin:server-liberties";
@@ -48,7 +49,7 @@ impl Opponent {
 
 impl fmt::Display for Opponent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}`", self.command.escape_debug())?;
+        write!(f, "`{}`", escaped(&self.command, &[]))?;
         let build = self.build.iter().map(|hash| ("build", hash));
         let files = self.files.iter().map(|(name, hash)| (name.as_str(), hash));
         build
@@ -64,7 +65,8 @@ fn normalised(command: &str) -> String {
         .first()
         .is_some_and(|word| word.starts_with("builtin:"))
     {
-        let parts = words.iter().flat_map(|word| word.splitn(2, '='));
+        let pieces = |word: &str| if word.starts_with("--") { 2 } else { 1 };
+        let parts = words.iter().flat_map(|word| word.splitn(pieces(word), '='));
         words = parts.map(String::from).collect();
         if let Some(default) = words
             .windows(2)
@@ -98,6 +100,12 @@ mod tests {
         assert_eq!(server(" --ties=first"), server("--ties 'first'"));
         assert_ne!(server("--ties first"), server("--ties last"));
         assert_ne!(server("--ties first"), Opponent::former());
+    }
+
+    #[test]
+    fn it_is_shown_as_a_command_that_starts_it() {
+        let command = "builtin:server 'area^2/(1+rim):plies=2'";
+        assert_eq!(opponent(command, "a").to_string(), format!("`{command}`"));
     }
 
     #[test]
