@@ -79,6 +79,10 @@ measures! {
 }
 
 impl Measure {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|measure| measure.name() == name)
+    }
+
     #[inline(always)]
     pub fn of(self, group: &Group) -> u16 {
         let &Group {

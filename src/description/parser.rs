@@ -51,8 +51,8 @@ impl FromStr for Server {
         }
         let text = text.to_ascii_lowercase();
         let written = text.split(':').next().unwrap_or_default();
-        let short = SHORT_FORMS.iter().find(|form| form.0 == written.trim());
-        let mut parser = Parser::new(short.map_or(written, |form| form.1));
+        let long_form = long_form(written.trim());
+        let mut parser = Parser::new(long_form.as_deref().unwrap_or(written));
         let term = parser.sum()?;
         if parser.next().is_some() {
             return parser.expected("an operator, or `:` and an option");
@@ -77,6 +77,16 @@ impl FromStr for Server {
         server.worth = Worth::new(term, parser.measures, most).into();
         Ok(server)
     }
+}
+
+/// The worth that a single word stands for. Any reading of the perimeter is short for area² times
+/// it, as `liberties` is.
+fn long_form(word: &str) -> Option<String> {
+    if let Some(form) = SHORT_FORMS.iter().find(|form| form.0 == word) {
+        return Some(form.1.into());
+    }
+    let perimeter = Measure::named(word).filter(|&measure| measure != Measure::Area);
+    perimeter.map(|_| format!("area^2*{word}"))
 }
 
 struct Parser<'a> {
@@ -170,11 +180,15 @@ impl<'a> Parser<'a> {
 
     fn name(&mut self) -> Parsed<Term> {
         let (at, word) = self.word(|next| next.is_ascii_alphanumeric());
-        if let Some(measure) = Measure::ALL.into_iter().find(|at| at.name() == word) {
+        if let Some(measure) = Measure::named(word) {
             if !self.measures.contains(&measure) {
                 self.measures.push(measure);
             }
             return Ok(Term::of(measure));
+        }
+        if let Some(worth) = long_form(word) {
+            let cause = format!("`{word}` is short for a whole worth; within one, write {worth}");
+            return self.fail(at, cause);
         }
         let Some(&(_, takes_several, operator)) = FUNCTIONS.iter().find(|at| at.0 == word) else {
             let measures = Measure::ALL.map(Measure::name).join(", ");

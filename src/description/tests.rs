@@ -11,6 +11,8 @@ fn worth(description: &str) -> f64 {
 fn a_worth_is_ordinary_arithmetic() {
     for (description, expected) in [
         ("liberties", 350.0),
+        ("diagonal:first", 350.0),
+        ("area", 5.0),
         ("capped", 200.0),
         ("logs", 100.0),
         ("1*liberties", 14.0),
@@ -57,6 +59,7 @@ fn a_bad_description_is_refused_with_the_place_and_the_cause() {
             8,
             "`perimeter` is no measure (area, liberties",
         ),
+        ("2*squares", 3, "write area^2"),
         ("area² × rim", 5, "found `²`"),
         ("area**2", 6, "found `*`"),
         ("area 2", 6, "expected an operator"),
