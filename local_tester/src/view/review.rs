@@ -118,13 +118,16 @@ fn black_margin(advice: &[Advice]) -> i32 {
     }
 }
 
+/// A cell that a side has missed on several turns is listed once, where that lost most.
 pub fn costliest(mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
     mistakes.sort_by_key(|mistake| Reverse(mistake.loss));
-    let mut counts = [0; 2];
+    let mut missed = [Vec::new(), Vec::new()];
     mistakes.retain(|mistake| {
-        let count = &mut counts[Colour::after(mistake.stones).index()];
-        *count += 1;
-        mistake.loss > 0 && *count <= MISTAKES_PER_SIDE
+        let cells = &mut missed[Colour::after(mistake.stones).index()];
+        let is_listed =
+            mistake.loss > 0 && cells.len() < MISTAKES_PER_SIDE && !cells.contains(&mistake.better);
+        cells.extend(is_listed.then_some(mistake.better));
+        is_listed
     });
     mistakes
 }
@@ -208,6 +211,19 @@ mod tests {
         assert_eq!(review.proved_from, 3);
         assert!(!review.mistakes.is_empty());
         assert!(review.mistakes.iter().all(|mistake| !mistake.exact));
+    }
+
+    #[test]
+    fn each_side_has_a_missed_cell_listed_once() {
+        let missed = [(0, 0), (2, 0), (3, 0), (4, 1), (6, 2), (8, 3)];
+        let mistakes = missed.map(|(stones, col)| Mistake {
+            stones,
+            loss: 100 - stones as i32,
+            better: cell(0, col),
+            exact: false,
+        });
+        let listed = costliest(mistakes.into()).into_iter();
+        assert!(listed.map(|mistake| mistake.stones).eq([0, 3, 4, 6]));
     }
 
     #[test]
