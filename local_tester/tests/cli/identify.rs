@@ -79,6 +79,22 @@ fn records_are_enough_and_several_opponents_need_a_choice() {
 }
 
 #[test]
+fn neither_a_repeated_game_nor_a_first_move_counts_as_fresh() {
+    let sandbox = Sandbox::new();
+    sandbox.run(
+        "match builtin:random 'builtin:server liberties:first' --sizes 8 --pairs 1 --opening 0 --out once.jsonl",
+    );
+    sandbox.run(
+        "match builtin:random 'builtin:server liberties:first' --sizes 8 --pairs 1 --opening 0 --ms 2000 --out again.jsonl",
+    );
+    let report = sandbox.run("identify once.jsonl again.jsonl").stderr;
+    let counts = report
+        .split(' ')
+        .filter_map(|word| word.parse::<u32>().ok());
+    assert_eq!(counts.take(2).sum::<u32>(), 31 + 32, "{report}");
+}
+
+#[test]
 fn a_player_that_nothing_fits_or_that_fails_gets_no_description() {
     let sandbox = Sandbox::new();
     let outcome = sandbox.try_run("identify -exec 'builtin:mcts --nodes 20' --seconds 2");

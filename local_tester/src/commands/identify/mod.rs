@@ -49,6 +49,8 @@ struct Finding {
     server: Server,
     predicted: usize,
     fresh: usize,
+    /// Whether it had to be fitted to those moves after all.
+    has_seen_them: bool,
 }
 
 impl Finding {
@@ -57,6 +59,7 @@ impl Finding {
             server,
             predicted: 0,
             fresh: 0,
+            has_seen_them: false,
         }
     }
 
@@ -75,8 +78,13 @@ impl Finding {
             server,
             predicted,
             fresh,
+            has_seen_them,
         } = self;
-        format!("{server} predicts {predicted} of {fresh} moves of fresh games")
+        if *has_seen_them {
+            format!("{server} fits {predicted} of those {fresh}, and no fresh game has tested it")
+        } else {
+            format!("{server} predicts {predicted} of {fresh} moves of fresh games")
+        }
     }
 }
 
@@ -91,7 +99,7 @@ pub fn run(args: &IdentifyArgs) -> Result<ExitCode> {
     };
     if !finding.fits() {
         note(format_args!(
-            "No description fits this player. The nearest, {}.",
+            "No description fits this player. The nearest that was found: {}.",
             finding.verdict()
         ));
         return Ok(ExitCode::from(NO_FIT_STATUS));
@@ -181,9 +189,10 @@ fn from_records(
     if finding.predicted < finding.fresh {
         let mut better = Finding::new(fit(identification, time.mul_f64(SEARCH_SHARE)));
         better.test(&held);
+        better.has_seen_them = true;
         if better.predicted > finding.predicted {
             note(format_args!(
-                "{}, so those were fitted too, and are fresh no more.",
+                "{}, so those were fitted too.",
                 finding.verdict()
             ));
             return Ok(better);

@@ -13,6 +13,7 @@ use crate::record::{Record, Sources};
 const MOST_MOVES: usize = 10_000;
 
 /// The moves of `player` in each of its games. By default it is the one that was named second.
+/// A repeated game is left out, as it would pass for a fresh one.
 pub fn games(paths: &[PathBuf], player: Option<&str>) -> Result<Vec<Vec<Move>>> {
     let mut players = BTreeMap::<String, (usize, Vec<_>)>::new();
     let (sources, _) = Sources::read(paths, |found| {
@@ -24,8 +25,11 @@ pub fn games(paths: &[PathBuf], player: Option<&str>) -> Result<Vec<Vec<Move>>> 
                 .or_default();
             if *count < MOST_MOVES {
                 let moves = chosen(record).filter(|(position, _)| position.to_move() == colour);
-                games.push(Vec::from_iter(moves));
-                *count += record.moves_of(colour);
+                let moves = Vec::from_iter(moves);
+                if !games.contains(&moves) {
+                    *count += moves.len();
+                    games.push(moves);
+                }
             }
         }
     })?;
@@ -43,12 +47,12 @@ pub fn games(paths: &[PathBuf], player: Option<&str>) -> Result<Vec<Vec<Move>>> 
     }
 }
 
-/// Each move after the forced opening.
+/// Each move after the forced opening. One on an empty board follows a rule of its own.
 fn chosen(record: &Record) -> impl Iterator<Item = Move> {
     let mut position = Position::new(record.size);
     let moves = record.stones().map_while(move |cell| {
         let before = position;
         position.play(cell).ok().map(|()| (before, cell))
     });
-    moves.skip(record.opening.len())
+    moves.skip(record.opening.len().max(1))
 }
