@@ -34,7 +34,7 @@ pub struct PlayArgs {
     #[arg(long, value_name = "COMMAND")]
     exec: Option<String>,
     /// That bot's time for a game
-    #[arg(long = "timeLimit", alias = "time-limit", value_name = "MS", default_value_t = CONTEST_MS, requires = "exec", value_parser = parse_limit)]
+    #[arg(long = "timeLimit", value_name = "MS", default_value_t = CONTEST_MS, requires = "exec", value_parser = parse_limit)]
     time_limit: u64,
     /// The seed of the first game's opponent; each new game takes the next [default: from the time]
     #[arg(long)]

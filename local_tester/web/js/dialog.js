@@ -24,7 +24,10 @@ export function showDialog(content, action, accept) {
     event.preventDefault();
     accept().then(
       () => dialog.close("yes"),
-      (error) => Object.assign(problem, { textContent: sentence(error), hidden: false }),
+      (error) => {
+        Object.assign(problem, { textContent: sentence(error), hidden: false });
+        problem.scrollIntoView({ block: "nearest" });
+      },
     );
   });
   document.body.append(dialog);

@@ -16,7 +16,7 @@ for (const [name, backEnd] of Object.entries(BACK_ENDS)) {
     await page.selectOption("#opponent", "server");
     await page.fill("#description", "area^2*girth");
     await page.keyboard.press("Enter");
-    await page.waitForSelector("#problem:has-text('girth')");
+    await page.waitForSelector("#description-problem:has-text('girth')");
     await page.fill("#description", DESCRIPTION);
     await page.keyboard.press("Enter");
     await page.waitForURL(/#play&server=.*plies=2$/);

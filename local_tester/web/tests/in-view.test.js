@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { idle, settled } from "./app.js";
+import { click, idle, opened, settled, start } from "./app.js";
 import { open, overflows, pageOf, readRecords, scratch, serve, tester } from "./harness.js";
 
 /** @import { Page } from "playwright-core" */
@@ -23,7 +23,39 @@ const compared = pathToFileURL(scratch("compared.html")).href;
 const reviewed = pageOf(readRecords("random.jsonl").slice(0, 1), "--review", "--review-nodes", "9");
 
 /**
- * Clicks each control, from as far down as it can be reached, and finds the boards whole and uncovered.
+ * Whether all of some elements are whole and uncovered.
+ * @param {Page} page
+ * @param {string} selector
+ */
+async function areInView(page, selector) {
+  const seen = await page.locator(selector).evaluateAll((all) =>
+    all.flatMap((one) => {
+      const { left, top, right, bottom } = one.getBoundingClientRect();
+      const corners = [
+        document.elementFromPoint(left + 6, top + 6),
+        document.elementFromPoint(right - 6, bottom - 6),
+      ];
+      return corners.map((element) => one.contains(element));
+    }),
+  );
+  return seen.length > 0 && !seen.includes(false);
+}
+
+/**
+ * Enters a text that is refused, and finds both the text and its fault in view.
+ * @param {Page} page
+ * @param {string} field
+ * @param {string} fault
+ */
+async function mistype(page, field, fault, enter = () => page.keyboard.press("Enter")) {
+  await page.fill(field, "area^2*perimeter");
+  await enter();
+  await page.waitForSelector(fault);
+  assert.ok(await areInView(page, `${field}, ${fault}`), field);
+}
+
+/**
+ * Clicks each control, from as far down as it can be reached, and finds the boards in view.
  * @param {Page} page
  * @param {string} boards
  * @param {string[]} controls
@@ -32,17 +64,7 @@ async function staysInView(page, boards, controls) {
   for (const control of controls) {
     await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
     await page.click(control);
-    const seen = await page.locator(boards).evaluateAll((all) =>
-      all.flatMap((board) => {
-        const { left, top, right, bottom } = board.getBoundingClientRect();
-        const corners = [
-          document.elementFromPoint(left + 6, top + 6),
-          document.elementFromPoint(right - 6, bottom - 6),
-        ];
-        return corners.map((element) => board.contains(element));
-      }),
-    );
-    assert.deepEqual(new Set(seen), new Set([true]), control);
+    assert.ok(await areInView(page, boards), control);
     assert.equal(await overflows(page), false, control);
   }
 }
@@ -68,6 +90,22 @@ for (const options of WINDOWS) {
       "#study-undo",
       "#set-up",
     ]);
+  });
+
+  test(`${width}×${height}: a hint is whole, and a fault is seen with the text that has it`, async (t) => {
+    const page = await open(t, await serve(t), { ...options, refusals: true });
+    await start(page, { size: "16", opponent: "server" });
+    await click(page, "#hint");
+    if (options.hasTouch) await page.tap("#cells button >> nth=255");
+    const cutOff = await page.$eval("#status", (text) => text.scrollHeight - text.clientHeight);
+    assert.equal(cutOff, 0);
+
+    await mistype(page, "#description", "#description-problem");
+    await page.click("#analyse-tab");
+    await opened(page);
+    await mistype(page, "#assumed-description", "#assumed-problem");
+    await page.click("#paste");
+    await mistype(page, "#pasted", "dialog .alarm", () => page.click("dialog .primary"));
   });
 
   test(`${width}×${height}: those of a review and of a comparison stay in view`, async (t) => {

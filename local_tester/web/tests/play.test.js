@@ -101,7 +101,8 @@ for (const [name, backEnd] of Object.entries(BACK_ENDS)) {
     await page.tap("#hint");
     await page.waitForSelector(".advice");
     await page.tap("#cells .empty");
-    assert.match(await page.innerText("#status"), /Expected: .* for you\. Tap 0,\d again/);
+    assert.match(await page.innerText("#status"), /Expected: .* for you\./);
+    assert.match(await page.innerText("#confirm"), /^Play 0,\d$/);
     await page.tap("#confirm");
     await idle(page);
     assert.equal(await stones(page), 4);

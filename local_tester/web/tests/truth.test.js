@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { cell, marks, settled } from "./app.js";
+import { cell, click, idle, marks, settled } from "./app.js";
 import { open, serve } from "./harness.js";
 
 test("no game is promised before the server has drawn its first move", async (t) => {
@@ -31,6 +31,17 @@ test("a plan is remembered along its whole line", async (t) => {
   await settled(page);
   const margin = (/** @type {string} */ text) => Number(text.replace(/\D/g, ""));
   assert.ok(margin(await page.innerText("#verdict")) >= margin(verdict));
+});
+
+test("a hint against a server expects what can be won against that server", async (t) => {
+  const page = await open(t, await serve(t));
+  await idle(page);
+  await page.evaluate(() => (location.hash = "analyse&size=4&assume=area:first&side=white"));
+  await page.click("#play-from");
+  await page.waitForSelector('#white-note:text-is("area:first")');
+  await click(page, "#hint");
+  // Against the best replies 4×4 is a draw.
+  assert.match(await page.innerText("#status"), /Expected: \+[1-9]\d for you/);
 });
 
 test("a proved line runs to the last cell", async (t) => {

@@ -325,7 +325,7 @@ export class AnalysisBoard {
     button("study-confirm").textContent = `Play ${cellName(selected ?? 0, size)}`;
 
     part("engine").ariaBusy = String(isThinking || this.#reading !== undefined);
-    announce("engine-problem", problem ?? null);
+    this.#settings.showProblem(problem ?? null);
     const moves = size ** 2 - current.stones.length;
     const isSolved = report?.lines.every((line) => line.exact && line.moves.length === moves);
     button("think").textContent = isThinking ? "Stop" : report?.done ? "Think longer" : "Think";

@@ -1,7 +1,7 @@
 // The controls that say whom the engine assumes, how much it does, and what stands on the cells.
 
 import { STRONG } from "#analysis/address";
-import { find, part, radioValue, select } from "#dom";
+import { announce, find, part, radioValue, select } from "#dom";
 import { boardName, other } from "#format";
 import { SIZES } from "#notation";
 
@@ -20,6 +20,8 @@ const PLANS = 5;
 
 export class Settings {
   #description = find("assumed-description", HTMLInputElement);
+  /** Whether the last change was to the description. */
+  #wasJustTyped = false;
 
   /**
    * @param {() => void} changed
@@ -35,7 +37,8 @@ export class Settings {
       // The menu of sides is still hidden if no opponent was assumed until now.
       if (part("assumed-side-field").hidden) select("assumed-side").value = String(other(toMove()));
     });
-    part("settings").addEventListener("change", () => {
+    part("settings").addEventListener("change", ({ target }) => {
+      this.#wasJustTyped = target === this.#description;
       this.#offerDetails();
       changed();
     });
@@ -53,6 +56,7 @@ export class Settings {
   set assumption({ assume, side }) {
     const [, server, ties = "random"] = LISTED.exec(assume) ?? [];
     const name = PLAYERS.includes(assume) ? assume : (server ?? DESCRIBED);
+    this.#wasJustTyped = false;
     select("assume").value = name;
     if (server) select("ties").value = ties;
     if (name === DESCRIBED) this.#description.value = assume;
@@ -96,6 +100,18 @@ export class Settings {
     const { assume, side: assumed } = this.assumption;
     const notes = [isToMove && "to move", assume !== STRONG && side === assumed && assume];
     return notes.filter(Boolean).join(" · ");
+  }
+
+  /**
+   * Says why the search failed. The fault of a description that was just typed stands under it.
+   * @param {string | null} problem
+   */
+  showProblem(problem) {
+    announce("engine-problem", this.#wasJustTyped ? null : problem);
+    announce("assumed-problem", this.#wasJustTyped ? problem : null);
+    if (problem && this.#wasJustTyped) {
+      part("assumed-description-field").scrollIntoView({ block: "nearest" });
+    }
   }
 
   #offerDetails() {

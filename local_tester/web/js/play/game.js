@@ -185,12 +185,11 @@ export class PlayedGame {
       return awaited ? "Your opponent is thinking…" : "Your opponent has yet to move.";
     }
     if (awaited === "hint") return "Looking for a hint…";
-    const advice = [
-      hint && `Try ◆ ${name(hint.moves[0])}.`,
-      hint && `${hint.exact ? "With best play" : "Expected"}: ${signed(hint.margin)} for you.`,
-      this.#selected !== undefined && `Tap ${name(this.#selected)} again to play it.`,
-    ].filter(Boolean);
-    if (advice.length > 0) return advice.join(" ");
+    if (hint) {
+      const outlook = hint.exact ? "With best play" : "Expected";
+      return `Try ◆ ${name(hint.moves[0])}. ${outlook}: ${signed(hint.margin)} for you.`;
+    }
+    if (this.#selected !== undefined) return `Tap ${name(this.#selected)} again to play it.`;
     const last = moves.slice(setup.opening.length).at(-1);
     return last === undefined
       ? "Your move."
@@ -198,11 +197,10 @@ export class PlayedGame {
   }
 
   #draw() {
-    const { table, awaited, problem, hint } = this.#session;
+    const { table, awaited, hint } = this.#session;
     if (table && table !== this.#table) this.#turnTo(table);
     part("table").ariaBusy = String(awaited !== undefined);
-    announce("problem", problem ? sentence(problem) : null);
-    if (problem && !part("table").hidden) part("problem").scrollIntoView({ block: "nearest" });
+    this.#drawProblem();
     button("retry").hidden = awaited !== undefined || (table?.turn ?? "bot") !== "bot";
     button("confirm").hidden = this.#selected === undefined;
     button("undo").disabled = !table?.canUndo;
@@ -216,8 +214,20 @@ export class PlayedGame {
     }
     drawBoard(part("board"), table.setup.size, table.moves, hint?.moves[0]);
     this.#cells.select(this.#selected);
+    button("confirm").textContent = `Play ${cellName(this.#selected ?? 0, table.setup.size)}`;
     part("status").textContent = this.#status(table);
     if (awaited !== "action") this.#form.entitle(isUntouched(table) ? table.setup : undefined);
+  }
+
+  /** The fault of a description stands under it, where it can be mended. */
+  #drawProblem() {
+    const { problem, refused } = this.#session;
+    const text = problem ? sentence(problem) : null;
+    const isDescribed = typeof refused === "object" && "new" in refused && refused.new.description;
+    announce("problem", isDescribed ? null : text);
+    announce("description-problem", isDescribed ? text : null);
+    if (text)
+      part(isDescribed ? "description-field" : "problem").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Table} table */

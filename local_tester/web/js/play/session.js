@@ -24,6 +24,8 @@ export class Session {
   awaited;
   /** @type {unknown} Why the last request failed. */
   problem;
+  /** @type {Action | undefined} The action that `problem` is about, if it is about one. */
+  refused;
 
   /**
    * @param {Backend} backend
@@ -43,12 +45,14 @@ export class Session {
     this.#actions++;
     this.#wait(this.table ? "action" : "engine");
     this.#queue = this.#queue.then(async () => {
+      /** @type {Action | undefined} */
+      let action;
       try {
         await this.#backend.ready();
-        const action = choose(this.table);
+        action = choose(this.table) || undefined;
         if (action) this.#take(await this.#send(action));
       } catch (error) {
-        this.problem = error;
+        [this.problem, this.refused] = [error, action];
       }
       if (--this.#actions > 0) return this.#changed();
       if (this.table?.turn === "bot" && !this.problem) this.#reply();
@@ -58,9 +62,9 @@ export class Session {
   }
 
   askHint() {
-    const { setup, moves } = /** @type {Table} */ (this.table);
-    const position = notationOf(setup.size, moves);
-    const query = { position, assume: "strong", opponentMoves: false, lines: 1, ms: HINT_MS };
+    const { setup, moves, server } = /** @type {Table} */ (this.table);
+    const [position, assume] = [notationOf(setup.size, moves), server ?? "strong"];
+    const query = { position, assume, opponentMoves: false, lines: 1, ms: HINT_MS };
     return this.#runErrand("hint", async (signal) => {
       /** @type {Line | undefined} */
       let best;
@@ -104,7 +108,7 @@ export class Session {
 
   /** @param {Session["awaited"]} awaited */
   #wait(awaited) {
-    [this.awaited, this.problem] = [awaited, undefined];
+    [this.awaited, this.problem, this.refused] = [awaited, undefined, undefined];
     this.#changed();
   }
 
