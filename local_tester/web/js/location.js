@@ -22,12 +22,19 @@ export const serverField = (name, description) =>
   `${name}=${encodeURIComponent(description).replace(/%3A|%2C|%3D|%2F/g, decodeURIComponent)}`;
 
 /**
- * The description of a server in the field `name`. Its `+` is a sum, and not a space.
+ * The description of a server in the field `name`. Its `+` is a sum, and not a space. Of the
+ * punctuation at its end it keeps the brackets that it has opened.
  * @param {string} name
  * @param {string} hash
  */
-export const readServerField = (name, hash) =>
-  new URLSearchParams(hash.replaceAll("+", "%2B")).get(name)?.replace(/[.,;!?]+$/, "");
+export function readServerField(name, hash) {
+  let text = new URLSearchParams(hash.replaceAll("+", "%2B")).get(name) ?? undefined;
+  /** @param {string} text */
+  const closesItsOwn = (text) =>
+    text.endsWith(")") && text.split(")").length <= text.split("(").length;
+  while (text && STRAY.test(text) && !closesItsOwn(text)) text = text.replace(STRAY, "");
+  return text;
+}
 
 let timer = 0;
 

@@ -50,6 +50,8 @@ for (const [name, backEnd] of Object.entries(BACK_ENDS)) {
     const address = await backEnd(t);
     const page = await open(t, `${address}#play&server=${DESCRIPTION}`, { refusals: true });
     await page.waitForSelector(`#white-note:text-is("${DESCRIPTION}")`);
+    await page.goto(`${address}#play&server=area^2*(1+rim))."`);
+    await page.waitForSelector('#white-note:text-is("area^2*(1+rim)")');
     await page.goto(`${address}#analyse&size=2&moves=0,0&assume=${HOSTILE}`);
     await page.waitForSelector("#engine-problem:has-text('<')");
     assert.equal(await copy(page, "position"), "B./..");

@@ -109,7 +109,7 @@ export class Settings {
   showProblem(problem) {
     announce("engine-problem", this.#wasJustTyped ? null : problem);
     announce("assumed-problem", this.#wasJustTyped ? problem : null);
-    if (problem && this.#wasJustTyped) {
+    if (problem && document.activeElement === this.#description) {
       part("assumed-description-field").scrollIntoView({ block: "nearest" });
     }
   }
