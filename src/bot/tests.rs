@@ -1,5 +1,6 @@
 use super::*;
 use crate::description::Server;
+use crate::game::Colour;
 use crate::random::SplitMix;
 use crate::simd::Instructions;
 
@@ -167,4 +168,62 @@ fn a_move_that_fills_the_board_has_no_reply() {
     };
     assert!(reply().is_ok());
     assert_eq!(reply(), Err(Error::GameOver));
+}
+
+/// The margin of a game of 20 s against `liberties`, in which the bot is stopped for half a second
+/// once it has used `stall`. Each look at the clock takes 4 ms.
+fn margin_with_stall(side: i32, seed: u64, stall: Duration) -> f64 {
+    let (server, mut random): (Server, _) = ("liberties".parse().unwrap(), SplitMix::new(seed));
+    let (mut bot, colour) = (bot(&Options::default(), side), Colour::after(seed as usize));
+    let used = std::cell::Cell::new(Duration::ZERO);
+    while bot.position.empty_count() > 0 {
+        if bot.position.to_move() != colour {
+            bot.hear(
+                server
+                    .choose(&bot.position, |bound| random.below(bound))
+                    .unwrap(),
+            );
+            continue;
+        }
+        let start = used.get();
+        bot.answer_by(&|| {
+            let next = used.get() + Duration::from_millis(4);
+            let is_stopped = (used.get()..next).contains(&stall);
+            used.set(next + Duration::from_millis(500) * u32::from(is_stopped));
+            used.get() - start
+        });
+    }
+    assert!(
+        used.get() < Duration::from_secs(20),
+        "{side} {seed} {stall:?}"
+    );
+    let margin = bot.position.points(colour) - bot.position.points(!colour);
+    f64::from(margin) / f64::from(bot.position.size().most_points())
+}
+
+#[test]
+fn a_stall_late_in_a_game_forfeits_nothing() {
+    for (seed, millis) in (0..).zip([18_600, 18_900, 19_000, 19_100]) {
+        assert!(margin_with_stall(8, seed, Duration::from_millis(millis)) > 0.5);
+    }
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn a_stall_at_a_random_moment_costs_next_to_no_margin() {
+    let mut random = SplitMix::new(1);
+    for (side, games) in [(6, 300), (8, 100), (14, 24)] {
+        let gain = |seed| {
+            let stall = Duration::from_millis(random.below(19_200) as u64);
+            margin_with_stall(side, seed, stall) - margin_with_stall(side, seed, Duration::MAX)
+        };
+        let gains = Vec::from_iter((0..games).map(gain));
+        let mean = gains.iter().sum::<f64>() / games as f64;
+        let squares: f64 = gains.iter().map(|gain| (gain - mean).powi(2)).sum();
+        println!(
+            "{side}: {mean:+.4} ± {:.4}",
+            1.96 * squares.sqrt() / games as f64
+        );
+        assert!(mean.abs() < 0.01);
+    }
 }

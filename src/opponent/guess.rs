@@ -23,7 +23,7 @@ const PERIMETERS: Ways = &[
         "$",
         "surround (contacts+edge) (width+height) (liberties+edge) (neighbours+edge) touches fringe \
          exposed crust hostile enemies (diagonal+foes) (surround+outside) (diagonal+outside) foes \
-         width*height max(width,height)",
+         (width*height) max(width,height)",
     ),
 ];
 
@@ -42,8 +42,8 @@ const SLOTS: [(&str, f64, Ways); 9] = [
             (0.12, "(#+2*$)", SECOND_MEASURES),
             (0.12, "(#+$/2)", SECOND_MEASURES),
             (0.04, "(#+$/4)", SECOND_MEASURES),
-            (0.10, "#*$", SECOND_MEASURES),
-            (0.07, "#/(1+$)", SECOND_MEASURES),
+            (0.10, "(#*$)", SECOND_MEASURES),
+            (0.07, "(#/(1+$))", SECOND_MEASURES),
             (0.05, "min(#,$)", SECOND_MEASURES),
             (0.05, "max(#,$)", SECOND_MEASURES),
         ],
@@ -123,8 +123,13 @@ const SLOTS: [(&str, f64, Ways); 9] = [
         )],
     ),
 ];
-/// The slots before this mean nothing without a perimeter.
-const AREA_SLOT: usize = 5;
+/// The slots after those that change the perimeter. Those before the area's need a perimeter.
+const FORM: usize = 4;
+const AREA: usize = 5;
+const EXTRA_TERM: usize = 6;
+const PLIES: usize = 7;
+const OTHER: usize = 8;
+const PERIMETER: usize = SLOTS.len();
 
 /// The probability of each number of departures.
 const DEPARTURES: [f64; 7] = [0.62, 0.19, 0.10, 0.05, 0.025, 0.01, 0.005];
@@ -162,11 +167,11 @@ impl Guess {
     }
 
     fn has_perimeter(self) -> bool {
-        self.choice(SLOTS.len()).0 != "-"
+        self.choice(PERIMETER).0 != "-"
     }
 
     pub fn prior(self) -> f64 {
-        let departures = self.0[..SLOTS.len()].iter().filter(|&&at| at > 0).count();
+        let departures = self.0[..PERIMETER].iter().filter(|&&at| at > 0).count();
         let orders: usize = (1..=departures).product();
         let choices: f64 = (0..self.0.len()).map(|slot| self.choice(slot).1).product();
         DEPARTURES.get(departures).unwrap_or(&0.0) * orders as f64 * choices
@@ -180,7 +185,7 @@ impl Guess {
             let mut next = self;
             next.0[slot] = choice;
             if !next.has_perimeter() {
-                next.0[..AREA_SLOT].fill(0);
+                next.0[..AREA].fill(0);
             }
             next
         })
@@ -189,22 +194,22 @@ impl Guess {
     /// It may be one that the parser refuses, as for too great a worth.
     pub fn description(self) -> String {
         let pattern = |slot| self.choice(slot).0.as_str();
-        let mut perimeter = pattern(SLOTS.len()).to_string();
-        for slot in 0..AREA_SLOT - 1 {
+        let mut perimeter = pattern(PERIMETER).to_string();
+        for slot in 0..FORM {
             perimeter = pattern(slot).replace('#', &perimeter);
         }
-        let form = pattern(AREA_SLOT - 1).split_once('|');
+        let form = pattern(FORM).split_once('|');
         let (area, rest) = form
             .filter(|_| self.has_perimeter())
             .unwrap_or(("area", ""));
-        let worth = pattern(AREA_SLOT).replace('%', area) + rest + pattern(AREA_SLOT + 1);
+        let worth = pattern(AREA).replace('%', area) + rest + pattern(EXTRA_TERM);
         let worth = worth
             .replace("+1*", "+")
             .replace("-1*", "-")
             .replace('#', &perimeter);
         let short = SHORT_FORMS.iter().find(|form| form.1 == worth);
         let worth = short.map_or(&*worth, |form| form.0);
-        [worth, pattern(AREA_SLOT + 2), pattern(AREA_SLOT + 3)].concat()
+        [worth, pattern(PLIES), pattern(OTHER)].concat()
     }
 }
 

@@ -6,10 +6,11 @@ use super::guess::Guess;
 use crate::description::{Server, Ties};
 use crate::game::{Bitboard, Bits, Cell, Position};
 
-/// How often a player may leave a server's moves: if it is that server, is close, or is of its kind.
-const MISS_RATES: [f64; 3] = [0.002, 0.06, 0.25];
+/// How often a player may leave a server's moves: if it is that server, is close, is of its kind, or
+/// is only somewhat like it.
+const MISS_RATES: [f64; 4] = [0.002, 0.06, 0.25, 0.55];
 /// The prior probability of each of those.
-const FIDELITY: [f64; 3] = [0.9, 0.07, 0.03];
+const FIDELITY: [f64; 4] = [0.88, 0.07, 0.03, 0.02];
 /// What is left for the alternatives to something that the user has named.
 pub const DOUBT: f64 = 0.01;
 
@@ -67,7 +68,7 @@ impl Hypothesis {
     fn weights(&self) -> Weights {
         let fidelity = match self.guess {
             Some(_) => FIDELITY,
-            None => [1.0 - DOUBT, DOUBT / 2.0, DOUBT / 2.0],
+            None => [1.0 - DOUBT, DOUBT / 2.0, DOUBT / 4.0, DOUBT / 4.0],
         };
         let share = |ties: Ties| match self.ties {
             Some(named) => DOUBT * ties.prior() + (1.0 - DOUBT) * f64::from(ties == named),

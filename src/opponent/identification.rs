@@ -182,7 +182,7 @@ mod tests {
             "liberties:snake",
             "area^2*(1+min(liberties,5)):random",
             "area^1.5*neighbours:last:plies=2:other=0.5",
-            "area^3+3*rim:first:full=worth",
+            "area^3*rim:first:full=worth",
         ] {
             let (server, mut random): (Server, _) =
                 (description.parse().unwrap(), SplitMix::new(1));

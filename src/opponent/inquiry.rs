@@ -177,11 +177,11 @@ impl Inquiry {
                 .filter(|top| f64::from_bits(top.0) > bar);
             if let Some(&(_, at)) = top {
                 self.waiting.pop();
-                let rival = self
+                let runner_up = self
                     .waiting
                     .peek()
                     .map_or(0.0, |next| f64::from_bits(next.0));
-                let Some(is_current) = self.pursue(at, bar.max(rival / 2.0), keep_going) else {
+                let Some(is_current) = self.pursue(at, bar.max(runner_up / 2.0), keep_going) else {
                     return false;
                 };
                 let weight = self.hypotheses[at].weight;

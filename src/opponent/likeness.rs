@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::description::{Group, Measure, Measures, Reach, Server, SHORT_FORMS};
+use crate::description::{Group, Measure, Measures, Reach, Server};
 use crate::eval::Style;
 use crate::game::{Bitboard, BoardSize, Cell};
 use crate::random::SplitMix;
@@ -58,9 +58,10 @@ static SAMPLES: LazyLock<Vec<Measures>> = LazyLock::new(|| {
     samples
 });
 
-/// The fingerprints of the servers that the network has a style for.
-static TRAINED: LazyLock<[Option<u64>; 3]> = LazyLock::new(|| {
-    [0, 1, 2].map(|kind| Some(SHORT_FORMS[kind].0.parse::<Server>().ok()?.fingerprint()))
+static BOUNDARY: LazyLock<u64> = LazyLock::new(|| {
+    "boundary"
+        .parse()
+        .map_or(0, |server: Server| server.fingerprint())
 });
 
 impl Group {
@@ -83,12 +84,14 @@ impl Server {
         (words.chain(search)).fold(0, |hash, word| SplitMix::new(hash ^ word).draw())
     }
 
-    /// The style of the network's that is nearest to it.
+    /// The style of the network's that is nearest to it. Those of `liberties` and `contacts` also
+    /// suit other servers that care much for room, better than the family's does.
     pub(crate) fn network_style(&self) -> Style {
-        let print = Some(self.fingerprint());
-        match TRAINED.iter().position(|&trained| trained == print) {
-            Some(kind) => Style::Server(kind as u8),
-            None => self.family_style(),
+        match self.family_style() {
+            style if self.is_narrow => style,
+            Style::Shallow(2) => Style::Server(self.worth.squeezed.is_none().into()),
+            _ if self.fingerprint() == *BOUNDARY => Style::Server(2),
+            style => style,
         }
     }
 

@@ -342,7 +342,9 @@ fn style_tells_how_much_the_room_around_a_group_matters() {
         ("cubes", Style::Shallow(0)),
         ("logs", Style::Shallow(1)),
         ("capped", Style::Shallow(1)),
-        ("area*liberties", Style::Shallow(2)),
+        ("area*liberties:narrow", Style::Shallow(2)),
+        ("area*diagonal", Style::Server(0)),
+        ("contacts", Style::Server(1)),
         ("liberties*area^2", Style::Server(0)),
         ("boundary:last", Style::Server(2)),
     ] {

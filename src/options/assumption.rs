@@ -42,21 +42,24 @@ impl FromStr for Assumption {
     type Err = DescriptionError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const ANY_SERVER: &str = "server:";
-        if let Some(ties) = text.trim().strip_prefix(ANY_SERVER) {
-            let place = ANY_SERVER.len() + 1;
-            let ties = ties
-                .parse()
-                .map_err(|cause| DescriptionError { place, cause });
-            return Ok(Self::AnyServer(Some(ties?)));
+        let plain = String::from_iter(text.to_ascii_lowercase().split_whitespace());
+        if let Some(ties) = plain.strip_prefix("server:") {
+            let place = text.chars().take_while(|&letter| letter != ':').count() + 2;
+            let refusal = |cause| DescriptionError { place, cause };
+            return Ok(Self::AnyServer(Some(ties.parse().map_err(refusal)?)));
         }
-        Ok(match text.trim() {
+        Ok(match &*plain {
             "auto" => Self::Auto,
             "strong" => Self::Strong,
             "shallow" => Self::Shallow,
             "none" => Self::NoServer,
             "server" => Self::AnyServer(None),
-            _ => Self::Server(text.parse()?),
+            _ => Self::Server(text.parse().map_err(|mut error: DescriptionError| {
+                if plain.chars().all(char::is_alphabetic) {
+                    error.cause += "; nor is it auto, strong, shallow, none or server";
+                }
+                error
+            })?),
         })
     }
 }
@@ -71,6 +74,12 @@ mod tests {
         for text in texts.split(' ') {
             assert_eq!(text.parse::<Assumption>().unwrap().to_string(), text);
         }
+        assert_eq!(
+            " Server: First".parse(),
+            Ok(Assumption::AnyServer(Some(Ties::First)))
+        );
+        let error = "stong".parse::<Assumption>().unwrap_err();
+        assert!(error.cause.contains("auto, strong"), "{error}");
         for text in [
             "",
             "strong:first",

@@ -33,6 +33,7 @@ pub struct Options {
     /// The time for all of the bot's moves together.
     pub time: Duration,
     /// The most nodes for a move. With it the clock is ignored, and play is repeatable.
+    /// Weighing the opponent's move adds up to a quarter.
     /// A node is one evaluation by the network, or 256 positions that need none.
     pub nodes: Option<u64>,
     /// The most plies for a move. With it the clock is ignored, and play is repeatable.

@@ -10,6 +10,8 @@ use crate::tunables::Tunables;
 
 /// Enough to weigh the styles and two replicas, which is worth more than any search as small.
 const LEAST_WEIGHING_NODES: u32 = 6;
+/// A limit on depth alone does not bound the search for a description, which need never end.
+const UNBOUNDED_WEIGHING_NODES: u64 = 200;
 /// With fewer nodes than this for a move, the policy's advice is all that there is time for.
 const LEAST_PLAN_NODES: u64 = 12;
 /// A plan goes to the last cell only if it has this many nodes for each of its moves.
@@ -73,7 +75,10 @@ impl Situation<'_> {
         if whole.time < least_time {
             return Bound::of_time(Duration::ZERO);
         }
-        let nodes = whole.nodes.saturating_mul(part as u64) / 100;
+        let nodes = match whole {
+            Bound::NONE => UNBOUNDED_WEIGHING_NODES,
+            _ => whole.nodes.saturating_mul(part as u64) / 100,
+        };
         Bound {
             time: percent(whole.time, part).max(least_time),
             nodes: nodes.max(LEAST_WEIGHING_NODES.into()),

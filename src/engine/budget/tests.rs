@@ -176,3 +176,15 @@ fn less_time_on_the_referees_clock_is_less_time_to_think_and_never_none() {
     }
     assert!(left(19_900) < Duration::from_millis(20));
 }
+
+#[test]
+fn weighing_has_an_end_even_if_only_the_depth_is_limited() {
+    let (total, depth) = (Bound::NONE, Some(1));
+    let situation = Situation {
+        limit: &Limit::Fixed { total, depth },
+        position: &SplitMix::new(1).position(8, 50),
+        node_time: Duration::from_micros(20),
+        tunables: &Tunables::default(),
+    };
+    assert!(situation.weighing().nodes <= 1000);
+}
