@@ -1,5 +1,5 @@
 //! The exact solver: a null-window search of the contracted position, which ends wherever it finds
-//! a pairing of the empty cells that proves the point. `docs/endgame.md` describes it.
+//! a pairing of the empty cells that proves the point. `docs/architecture.md` describes it.
 
 mod affinity;
 mod annealer;

@@ -1,4 +1,4 @@
-//! The text protocol of `docs/protocol.md`: tokens in, moves out.
+//! The text protocol of `docs/bot.md`: tokens in, moves out.
 
 mod tokens;
 

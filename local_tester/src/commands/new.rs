@@ -28,9 +28,7 @@ pub struct NewArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Language {
-    #[value(alias = "c++")]
     Cpp,
-    #[value(alias = "py")]
     Python,
     Java,
     Rust,

@@ -11,6 +11,7 @@ struct Game {
     random: SplitMix,
     /// What the belief may spend on a move.
     nodes: u32,
+    moves: Vec<(Position, Cell)>,
 }
 
 impl Game {
@@ -24,6 +25,7 @@ impl Game {
             position: Position::new(BoardSize::new(10).unwrap()),
             random: SplitMix::new(1),
             nodes: 200,
+            moves: Vec::new(),
         }
     }
 
@@ -41,6 +43,7 @@ impl Game {
         let black = self.draw(self.best(&server("squares")));
         self.position = self.position.after(black);
         let white = self.draw(choices(self));
+        self.moves.push((self.position, white));
         let mut nodes = 0..self.nodes;
         self.belief
             .observe(&self.position, white, &mut || nodes.next().is_some());
@@ -94,14 +97,24 @@ fn every_reconstruction_and_its_ties_are_found_out() {
 #[test]
 fn a_server_that_no_first_guess_is_like_is_found_by_steps_and_can_be_assumed() {
     for description in [
-        "area^2*min(inner,8):first",
-        "area^2*sqrt(diagonal):random",
+        "area^2*(1+min(liberties,5)):first",
+        "area^3*sqrt(diagonal):random",
         "area^2+3*contacts:last:plies=2",
     ] {
         let mut game = Game::new("auto");
+        game.nodes = 600;
         game.play(description, 40);
-        assert_eq!(game.name(), description);
-        assert_eq!(Game::new(&game.name()).name(), description);
+        let explains = |description: &str| {
+            let server = server(description);
+            (game.moves.iter()).all(|(position, cell)| server.moves(position).contains(cell))
+        };
+        // One game may not tell it from a simpler one that plays the same moves.
+        assert!(explains(&game.name()), "{} for {description}", game.belief);
+        let ties = description.split(':').nth(1).unwrap();
+        for plain in ["liberties", "contacts", "boundary", "squares"] {
+            assert!(!explains(&format!("{plain}:{ties}")), "{description}");
+        }
+        assert_eq!(Game::new(&game.name()).name(), game.name());
     }
 }
 
