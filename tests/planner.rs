@@ -50,13 +50,18 @@ fn planning_beats_searching_whether_the_bot_is_told_the_truth_nothing_or_a_false
     searcher.set("planner", 0).unwrap();
     let server = "liberties".parse().unwrap();
     let searched = mean_margin(&searcher, &server);
-    for assume in ["liberties", "auto", "squares:last"] {
-        let planned = mean_margin(&options(assume, 300), &server);
-        assert!(
-            planned > searched + 0.03,
-            "{assume}: {planned} against {searched}"
-        );
-    }
+    std::thread::scope(|scope| {
+        for assume in ["liberties", "auto", "squares:last"] {
+            let server = &server;
+            scope.spawn(move || {
+                let planned = mean_margin(&options(assume, 300), server);
+                assert!(
+                    planned > searched + 0.03,
+                    "{assume}: {planned} against {searched}"
+                );
+            });
+        }
+    });
 }
 
 #[test]

@@ -123,21 +123,25 @@ def check_undo(bot: str, folder: Path) -> None:
             assert server.stdout
             address = server.stdout.readline().split("/")[2]
 
-            def post(route: str, **request: int) -> Any:
+            table = {"game": ""}
+
+            def act(action: object) -> Any:
                 connection = HTTPConnection(address)
-                connection.request("POST", f"/api/{route}", json.dumps(request))
+                connection.request("POST", "/api/play", json.dumps({"game": table["game"], "action": action}))
                 state = json.load(connection.getresponse())
                 assert "error" not in state and state["forfeit"] is None, state
                 assert bot in state["setup"]["opponent"], state
-                return state
+                table.update(state)
+                return state["moves"]
 
-            def exchange(row: int, col: int) -> Any:
-                post("move", row=row, col=col)
-                return post("reply")["moves"]
+            def exchange(cell: int) -> Any:
+                act({"move": {"cell": cell, "us": 1}})
+                return act("reply")
 
-            opening, played = exchange(3, 3), exchange(4, 3)
-            assert post("undo")["moves"] == opening
-            assert exchange(4, 3) == played and len(played) == 4
+            act("open")
+            opening, played = exchange(27), exchange(35)
+            assert act("undo") == opening
+            assert exchange(35) == played and len(played) == 4
         finally:
             server.terminate()
 

@@ -13,13 +13,13 @@ type Ways = &'static [(f64, &'static str, &'static str)];
 
 /// The readings of the perimeter. The statement most likely means the first, and `-` is none.
 const PERIMETERS: Ways = &[
-    (0.50, "$", "liberties"),
-    (0.10, "$", "contacts"),
-    (0.09, "$", "boundary"),
+    (0.19, "$", "liberties"),
+    (0.085, "$", "contacts"),
+    (0.08, "$", "boundary"),
     (0.07, "$", "-"),
-    (0.15, "$", "diagonal inner neighbours rim shell border"),
+    (0.255, "$", "diagonal inner neighbours rim shell border"),
     (
-        0.09,
+        0.32,
         "$",
         "surround (contacts+edge) (width+height) (liberties+edge) (neighbours+edge) touches fringe \
          exposed crust hostile enemies (diagonal+foes) (surround+outside) (diagonal+outside) foes \
@@ -132,7 +132,10 @@ const OTHER: usize = 8;
 const PERIMETER: usize = SLOTS.len();
 
 /// The probability of each number of departures.
-const DEPARTURES: [f64; 7] = [0.62, 0.19, 0.10, 0.05, 0.025, 0.01, 0.005];
+const DEPARTURES: [f64; 7] = [0.44, 0.27, 0.17, 0.075, 0.025, 0.014, 0.006];
+/// The further probability of the plain form with each of the first perimeters, which are the
+/// contest's likeliest servers. All guesses share the rest.
+const FAVOURED: [f64; 4] = [0.192, 0.039, 0.039, 0.03];
 
 /// The patterns and their probabilities: of each slot, with the plain one first, and last of the perimeter.
 static CHOICES: LazyLock<Vec<Vec<(String, f64)>>> = LazyLock::new(|| {
@@ -170,11 +173,21 @@ impl Guess {
         self.choice(PERIMETER).0 != "-"
     }
 
+    fn departures(self) -> usize {
+        self.0[..PERIMETER].iter().filter(|&&at| at > 0).count()
+    }
+
+    /// Its part of [`FAVOURED`], if it has one.
+    pub fn favour(self) -> Option<f64> {
+        let favour = FAVOURED.get(usize::from(self.0[PERIMETER]));
+        favour.copied().filter(|_| self.departures() == 0)
+    }
+
     pub fn prior(self) -> f64 {
-        let departures = self.0[..PERIMETER].iter().filter(|&&at| at > 0).count();
-        let orders: usize = (1..=departures).product();
+        let orders: usize = (1..=self.departures()).product();
         let choices: f64 = (0..self.0.len()).map(|slot| self.choice(slot).1).product();
-        DEPARTURES.get(departures).unwrap_or(&0.0) * orders as f64 * choices
+        let share = DEPARTURES.get(self.departures()).unwrap_or(&0.0) * orders as f64 * choices;
+        self.favour().unwrap_or(0.0) + (1.0 - FAVOURED.iter().sum::<f64>()) * share
     }
 
     /// The guesses that differ in one slot. It is among them itself.

@@ -9,8 +9,10 @@ use crate::game::{Bitboard, Bits, Cell, Position};
 /// How often a player may leave a server's moves: if it is that server, is close, is of its kind, or
 /// is only somewhat like it.
 const MISS_RATES: [f64; 4] = [0.002, 0.06, 0.25, 0.55];
-/// The prior probability of each of those.
-const FIDELITY: [f64; 4] = [0.88, 0.07, 0.03, 0.02];
+/// The prior probability of each of those, for one of the contest's likeliest servers and for any
+/// other guess. That has many neighbours about as likely, and a plan that trusts it too soon fails.
+const FAVOURED_FIDELITY: [f64; 4] = [0.88, 0.07, 0.03, 0.02];
+const FIDELITY: [f64; 4] = [0.4, 0.35, 0.2, 0.05];
 /// What is left for the alternatives to something that the user has named.
 pub const DOUBT: f64 = 0.01;
 
@@ -67,6 +69,7 @@ impl Hypothesis {
 
     fn weights(&self) -> Weights {
         let fidelity = match self.guess {
+            Some(guess) if guess.favour().is_some() => FAVOURED_FIDELITY,
             Some(_) => FIDELITY,
             None => [1.0 - DOUBT, DOUBT / 2.0, DOUBT / 4.0, DOUBT / 4.0],
         };

@@ -97,12 +97,14 @@ fn neither_a_repeated_game_nor_a_first_move_counts_as_fresh() {
 #[test]
 fn a_player_that_nothing_fits_or_that_fails_gets_no_description() {
     let sandbox = Sandbox::new();
-    let outcome = sandbox.try_run("identify -exec 'builtin:mcts --nodes 20' --seconds 2");
-    assert_eq!((outcome.status, &*outcome.stdout), (Some(1), ""));
-    assert!(
-        outcome.stderr.contains("No description fits"),
-        "{outcome:?}"
-    );
+    for player in ["mcts --nodes 20", "random"] {
+        let outcome = sandbox.try_run(&format!("identify -exec 'builtin:{player}' --seconds 2"));
+        assert_eq!((outcome.status, &*outcome.stdout), (Some(1), ""));
+        assert!(
+            outcome.stderr.contains("No description fits"),
+            "{outcome:?}"
+        );
+    }
     sandbox.script("echo out of cheese >&2; exit 3");
     sandbox.refuses("identify -exec 'sh bot.sh'", "out of cheese");
 }

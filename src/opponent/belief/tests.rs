@@ -99,7 +99,7 @@ fn a_server_that_no_first_guess_is_like_is_found_by_steps_and_can_be_assumed() {
     for description in [
         "area^2*(1+min(liberties,5)):first",
         "area^3*sqrt(diagonal):random",
-        "area^2+3*contacts:last:plies=2",
+        "area^3*contacts:last:plies=2",
     ] {
         let mut game = Game::new("auto");
         game.nodes = 600;

@@ -18,6 +18,8 @@ use games::Games;
 
 /// A description that predicts fewer of the fresh moves than this does not fit.
 const LEAST_SHARE: f64 = 0.97;
+/// One that allows more of the empty cells than this, on average, fits anybody.
+const MOST_ALLOWED: f64 = 0.75;
 /// A description that has predicted this many fresh moves in a row needs no more.
 const CONVINCING_MOVES: usize = 3000;
 /// Fewer moves than this say too little.
@@ -49,6 +51,8 @@ struct Finding {
     server: Server,
     predicted: usize,
     fresh: usize,
+    /// The part of the empty cells that it allowed, summed over those moves.
+    allowed: f64,
     /// Whether it had to be fitted to those moves after all.
     has_seen_them: bool,
 }
@@ -59,18 +63,26 @@ impl Finding {
             server,
             predicted: 0,
             fresh: 0,
+            allowed: 0.0,
             has_seen_them: false,
         }
     }
 
     fn test(&mut self, moves: &[Move]) {
-        let is_predicted = |(position, cell): &&Move| self.server.moves(position).contains(cell);
-        self.predicted += moves.iter().filter(is_predicted).count();
+        for (position, cell) in moves {
+            let allowed = self.server.moves(position);
+            self.predicted += usize::from(allowed.contains(cell));
+            self.allowed += allowed.len() as f64 / position.empty_count() as f64;
+        }
         self.fresh += moves.len();
     }
 
     fn fits(&self) -> bool {
-        self.predicted as f64 >= LEAST_SHARE * self.fresh as f64
+        self.predicted as f64 >= LEAST_SHARE * self.fresh as f64 && !self.is_vacuous()
+    }
+
+    fn is_vacuous(&self) -> bool {
+        self.allowed > MOST_ALLOWED * self.fresh as f64
     }
 
     fn verdict(&self) -> String {
@@ -79,8 +91,11 @@ impl Finding {
             predicted,
             fresh,
             has_seen_them,
+            ..
         } = self;
-        if *has_seen_them {
+        if self.is_vacuous() {
+            format!("{server} allows nearly any move, and so predicts nothing")
+        } else if *has_seen_them {
             format!("{server} fits {predicted} of those {fresh}, and no fresh game has tested it")
         } else {
             format!("{server} predicts {predicted} of {fresh} moves of fresh games")
