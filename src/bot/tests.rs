@@ -171,7 +171,8 @@ fn a_move_that_fills_the_board_has_no_reply() {
 }
 
 /// The margin of a game of 20 s against `liberties`, in which the bot is stopped for half a second
-/// once it has used `stall`. Each look at the clock takes 4 ms.
+/// once it has used `stall`. Each look at the clock takes 4 ms, or 1 ms on a large board,
+/// whose moves would otherwise be over in a few looks.
 fn margin_with_stall(side: i32, seed: u64, stall: Duration) -> f64 {
     let (server, mut random): (Server, _) = ("liberties".parse().unwrap(), SplitMix::new(seed));
     let (mut bot, colour) = (bot(&Options::default(), side), Colour::after(seed as usize));
@@ -187,7 +188,7 @@ fn margin_with_stall(side: i32, seed: u64, stall: Duration) -> f64 {
         }
         let start = used.get();
         bot.answer_by(&|| {
-            let next = used.get() + Duration::from_millis(4);
+            let next = used.get() + Duration::from_millis(if side > 8 { 1 } else { 4 });
             let is_stopped = (used.get()..next).contains(&stall);
             used.set(next + Duration::from_millis(500) * u32::from(is_stopped));
             used.get() - start
@@ -212,7 +213,7 @@ fn a_stall_late_in_a_game_forfeits_nothing() {
 #[ignore = "it takes minutes"]
 fn a_stall_at_a_random_moment_costs_next_to_no_margin() {
     let mut random = SplitMix::new(1);
-    for (side, games) in [(6, 300), (8, 100), (14, 24)] {
+    for (side, games) in [(14, 30), (8, 200), (6, 900)] {
         let gain = |seed| {
             let stall = Duration::from_millis(random.below(19_200) as u64);
             margin_with_stall(side, seed, stall) - margin_with_stall(side, seed, Duration::MAX)

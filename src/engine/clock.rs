@@ -4,8 +4,8 @@ use std::time::Duration;
 
 /// The part of the limit that the bot aims to use.
 const AIM_PERCENT: u32 = 96;
-/// Kept back however short the limit is, because the system can hold a process up for this long.
-const LEAST_SLACK: Duration = Duration::from_millis(30);
+/// Kept back however short the limit is, because a busy system can hold a game up for this long.
+const LEAST_SLACK: Duration = Duration::from_millis(50);
 /// The delay of a pipe, which is all that can be assumed without being told.
 const LEAST_LAG: Duration = Duration::from_micros(250);
 /// Until the lag of a move is known, a plan for many moves leaves this much for each.

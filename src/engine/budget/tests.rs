@@ -126,7 +126,7 @@ fn on_a_small_board_a_shallow_opponent_delays_the_solver() {
 #[test]
 fn no_time_goes_on_weighing_when_a_move_cannot_afford_a_verdict() {
     let situation = Situation {
-        limit: &Limit::Clock(Clock::new(Duration::from_millis(60))),
+        limit: &Limit::Clock(Clock::new(Duration::from_millis(80))),
         position: &SplitMix::new(1).position(16, 200),
         node_time: Duration::from_micros(60),
         tunables: &Tunables::default(),
