@@ -29,7 +29,7 @@ class Margin:
     def __str__(self) -> str:
         error = "" if self.error is None else f" ± {self.error:.3f}"
         forfeits = f" ({self.forfeits} forfeited)" if self.forfeits else ""
-        return f"{self.mean:.3f}{error}{forfeits}".replace("-", "−")
+        return f"{round(self.mean, 3) + 0.0:.3f}{error}{forfeits}".replace("-", "−")
 
 
 def exit_status(work: Callable[[], None]) -> int:

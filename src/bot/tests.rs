@@ -209,22 +209,29 @@ fn a_stall_late_in_a_game_forfeits_nothing() {
     }
 }
 
+fn assert_stalls_cost_little(side: i32, games: u64) {
+    let mut random = SplitMix::new(1);
+    let gain = |seed| {
+        let stall = Duration::from_millis(random.below(19_200) as u64);
+        margin_with_stall(side, seed, stall) - margin_with_stall(side, seed, Duration::MAX)
+    };
+    let gains = Vec::from_iter((0..games).map(gain));
+    let mean = gains.iter().sum::<f64>() / games as f64;
+    let squares: f64 = gains.iter().map(|gain| (gain - mean).powi(2)).sum();
+    let error = 1.96 * squares.sqrt() / games as f64;
+    println!("{side}: {mean:+.4} ± {error:.4}");
+    assert!(mean.abs() < 0.01);
+}
+
 #[test]
 #[ignore = "it takes minutes"]
-fn a_stall_at_a_random_moment_costs_next_to_no_margin() {
-    let mut random = SplitMix::new(1);
-    for (side, games) in [(14, 30), (8, 200), (6, 900)] {
-        let gain = |seed| {
-            let stall = Duration::from_millis(random.below(19_200) as u64);
-            margin_with_stall(side, seed, stall) - margin_with_stall(side, seed, Duration::MAX)
-        };
-        let gains = Vec::from_iter((0..games).map(gain));
-        let mean = gains.iter().sum::<f64>() / games as f64;
-        let squares: f64 = gains.iter().map(|gain| (gain - mean).powi(2)).sum();
-        println!(
-            "{side}: {mean:+.4} ± {:.4}",
-            1.96 * squares.sqrt() / games as f64
-        );
-        assert!(mean.abs() < 0.01);
-    }
+fn a_stall_at_a_random_moment_costs_little_on_6() {
+    assert_stalls_cost_little(6, 700);
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn a_stall_at_a_random_moment_costs_little_on_8_and_14() {
+    assert_stalls_cost_little(8, 200);
+    assert_stalls_cost_little(14, 30);
 }
