@@ -12,6 +12,9 @@ const POINT: f64 = 65536.0;
 /// A point counts for more than [`POINT`] if the greatest value would otherwise be less than this.
 const LEAST_SPAN: f64 = 4e6;
 
+/// No measure of two stones is greater.
+const MOST_OF_A_PAIR: u16 = 14;
+
 /// A function of one argument ignores the second.
 pub type Operator = fn(f64, f64) -> f64;
 
@@ -70,16 +73,36 @@ impl Term {
     /// The least and the greatest value, if all are finite. Different measures are taken to vary
     /// independently, so the range can be wider than any group has.
     pub fn range(&self) -> Option<[f64; 2]> {
+        self.range_up_to(&[u16::MAX; Measure::COUNT])
+    }
+
+    fn range_up_to(&self, most: &Measures) -> Option<[f64; 2]> {
+        let of_table = |table: &Table| {
+            let length = usize::from(most[table.measure as usize]) + 1;
+            range_of(&table.entries[..length.min(table.entries.len())])
+        };
         match self {
             Self::Constant(value) => range_of(&[*value]),
-            Self::Table(table) => range_of(&table.entries),
-            Self::Product([a, b]) => {
-                combined(|a, b| a * b, range_of(&a.entries)?, range_of(&b.entries)?)
-            }
+            Self::Table(table) => of_table(table),
+            Self::Product([a, b]) => combined(|a, b| a * b, of_table(a)?, of_table(b)?),
             Self::Operation(operator, operands) => {
-                combined(*operator, operands[0].range()?, operands[1].range()?)
+                let [a, b] = &**operands;
+                combined(*operator, a.range_up_to(most)?, b.range_up_to(most)?)
             }
         }
+    }
+
+    /// Whether it is a whole function of the area, times one of a perimeter that rises evenly.
+    fn is_whole_and_linear(&self) -> bool {
+        let Self::Product([a, b]) = self else {
+            return false;
+        };
+        let is_whole = |entry: &f64| *entry == f64::from(*entry as i32);
+        a.measure == Measure::Area
+            && a.entries.iter().chain(&b.entries).all(is_whole)
+            && b.entries
+                .windows(3)
+                .all(|run| run[0] + run[2] == 2.0 * run[1])
     }
 
     #[inline(always)]
@@ -90,6 +113,13 @@ impl Term {
             Self::Product([a, b]) => a.at(measures) * b.at(measures),
             Self::Operation(operator, operands) => Self::operate(*operator, operands, measures),
         }
+    }
+
+    #[inline(never)]
+    fn at_room(&self, area: u8, room: u8) -> f64 {
+        let mut measures = [room.into(); Measure::COUNT];
+        measures[Measure::Area as usize] = area.into();
+        self.at(&measures)
     }
 
     #[inline(never)]
@@ -128,18 +158,21 @@ fn combined(operator: Operator, a: [f64; 2], b: [f64; 2]) -> Option<[f64; 2]> {
 #[derive(Clone)]
 pub struct Worth {
     term: Term,
-    /// Those that it names.
-    pub measures: Vec<Measure>,
+    /// The measures that it names, apart from the area.
+    pub perimeters: Vec<Measure>,
     /// The value of one point.
     pub point: f64,
     pub reach: Reach,
-    /// The measure of which a stone within reach always takes exactly one, if it changes no other.
+    /// Its one perimeter, if that counts the empty cells within reach.
     pub squeezed: Option<Measure>,
+    /// Two stones that touch no others of their side are worth at most this much more than each alone.
+    pub pairing: Value,
+    is_whole_and_linear: bool,
 }
 
 impl Worth {
     /// No group is worth more than `most`, or less than its negative.
-    pub(super) fn new(term: Term, measures: Vec<Measure>, most: f64) -> Self {
+    pub(super) fn new(term: Term, mut measures: Vec<Measure>, most: f64) -> Self {
         let mut point = POINT;
         while most * point > MOST_WORTH {
             point /= 2.0;
@@ -147,23 +180,46 @@ impl Worth {
         while most * point < LEAST_SPAN && point < MOST_WORTH {
             point *= 2.0;
         }
-        let changing = measures.iter().filter(|at| at.reach() != Reach::Nowhere);
-        let changing = Vec::from_iter(changing.copied());
+        measures.retain(|&measure| measure != Measure::Area);
+        let mut of_a_pair = [MOST_OF_A_PAIR; Measure::COUNT];
+        of_a_pair[Measure::Area as usize] = 2;
+        let [least, most] = term.range_up_to(&of_a_pair).unwrap_or([-most, most]);
         Self {
+            is_whole_and_linear: term.is_whole_and_linear(),
             term,
             point,
-            reach: (changing.iter()).fold(Reach::Nowhere, |most, at| most.max(at.reach())),
-            squeezed: match changing[..] {
+            // Each of the four worths is rounded.
+            pairing: ((most.max(2.0 * most) - 2.0 * least) * point) as Value + 5,
+            reach: (measures.iter()).fold(Reach::Nowhere, |most, at| most.max(at.reach())),
+            squeezed: match measures[..] {
                 [only @ (Measure::Liberties | Measure::Diagonal)] => Some(only),
                 _ => None,
             },
-            measures,
+            perimeters: measures,
         }
+    }
+
+    /// Whether each unit of a perimeter that another stone can take has exactly one value in a given
+    /// group, whose worth has this `weight`.
+    pub fn is_linear(&self, weight: f64) -> bool {
+        self.reach == Reach::Nowhere
+            || self.is_whole_and_linear && (weight * self.point).fract() == 0.0
     }
 
     /// The worth of a group, in points.
     #[inline(always)]
     pub fn at(&self, measures: &Measures) -> f64 {
         self.term.at(measures)
+    }
+
+    /// [`Self::at`], where the [squeezed](Self::squeezed) measure is `room`.
+    #[inline(always)]
+    pub fn at_room(&self, area: u8, room: u8) -> f64 {
+        match &self.term {
+            Term::Product([a, b]) if a.measure == Measure::Area => {
+                a.entries[usize::from(area).min(a.entries.len() - 1)] * b.entries[usize::from(room)]
+            }
+            term => term.at_room(area, room),
+        }
     }
 }

@@ -23,22 +23,22 @@ impl Bitboard {
         SINGLES[cell.index()]
     }
 
-    /// `cell` and its neighbours on the largest board.
+    /// `cell` and its neighbours on the largest board, with or without those at its `corners`.
     #[inline(always)]
-    pub fn around(cell: Cell) -> Self {
-        static HALOS: [Bitboard; Cell::COUNT] = {
-            let mut halos = [Bitboard::EMPTY; Cell::COUNT];
-            let mut step = 0;
-            while step < 4 * Cell::COUNT {
-                let index = step / 4;
-                let next = Cell::from_index(index as u8).neighbours()[step % 4].index();
-                halos[index].0[index / 64] |= 1 << (index % 64);
-                halos[index].0[next / 64] |= 1 << (next % 64);
+    pub fn around(cell: Cell, corners: bool) -> Self {
+        static HALOS: [[Bitboard; Cell::COUNT]; 2] = {
+            let (mut halos, mut step) = ([[Bitboard::EMPTY; Cell::COUNT]; 2], 0);
+            while step < 12 * Cell::COUNT {
+                let (index, place) = (step / 12, step % 12);
+                let next = Cell::from_index(index as u8).ring()[place % 8].index();
+                let halo = &mut halos[(place < 8) as usize][index].0;
+                halo[index / 64] |= 1 << (index % 64);
+                halo[next / 64] |= 1 << (next % 64);
                 step += 1;
             }
             halos
         };
-        HALOS[cell.index()]
+        HALOS[usize::from(corners)][cell.index()]
     }
 
     /// Every cell of a board.
@@ -138,9 +138,10 @@ mod tests {
             };
             let halo = size.cells().filter(is_near).collect();
             assert_eq!(
-                [Bitboard::of(cell).grown(), Bitboard::around(cell)],
+                [Bitboard::of(cell).grown(), Bitboard::around(cell, false)],
                 [halo; 2]
             );
+            assert_eq!(Bitboard::around(cell, true), Bitboard::of(cell).blurred());
         }
     }
 }

@@ -113,24 +113,25 @@ impl Cell {
         Self(index)
     }
 
-    /// On the largest board. The cell itself stands in for a neighbour beyond the edge.
+    /// The four cells beside it on the largest board, and then those at its corners. The cell itself
+    /// stands in for any beyond the edge.
     #[inline(always)]
-    pub(crate) const fn neighbours(self) -> [Self; 4] {
-        let (here, col) = (self.0, self.0 & 15);
-        [
-            Self(if here >= 16 { here - 16 } else { here }),
-            Self(here - (col > 0) as u8),
-            Self(here + (col < 15) as u8),
-            Self(if here < 240 { here + 16 } else { here }),
-        ]
-    }
-
-    /// The cells at its corners. A neighbour, or the cell itself, stands in for one beyond the edge.
-    #[inline(always)]
-    pub(crate) const fn corners(self) -> [Self; 4] {
-        let [up, _, _, down] = self.neighbours();
-        let ([_, a, b, _], [_, c, d, _]) = (up.neighbours(), down.neighbours());
-        [a, b, c, d]
+    pub(crate) const fn ring(self) -> &'static [Self; 8] {
+        const ROWS: [usize; 8] = [0, 1, 1, 2, 0, 0, 2, 2];
+        const COLS: [usize; 8] = [1, 0, 2, 1, 0, 2, 0, 2];
+        static RINGS: [[Cell; 8]; Cell::COUNT] = {
+            let (mut rings, mut step) = ([[Cell(0); 8]; Cell::COUNT], 0);
+            while step < 8 * Cell::COUNT {
+                let (here, place) = (step / 8, step % 8);
+                let row = (here / 16 + ROWS[place]).wrapping_sub(1);
+                let col = (here % 16 + COLS[place]).wrapping_sub(1);
+                let is_inside = row < BoardSize::MAX && col < BoardSize::MAX;
+                rings[here][place] = Cell(if is_inside { row << 4 | col } else { here } as u8);
+                step += 1;
+            }
+            rings
+        };
+        &RINGS[self.index()]
     }
 }
 

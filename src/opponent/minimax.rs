@@ -113,7 +113,7 @@ fn one_ply(survey: &Survey, moves: &[Cell], leaders: &mut Leaders) {
 fn two_plies(survey: &mut Survey, moves: &[Cell], leaders: &mut Leaders) {
     let replies = Outlook::new(survey, Side::Waiter, Breadth::Full);
     for rated in Rated::unrated(moves) {
-        let loss = replies.exchange(survey, (rated.cell, Side::Mover), -leaders.bar(rated));
+        let loss = replies.exchange(survey, rated.cell, -leaders.bar(rated));
         leaders.offer(rated, -loss);
     }
 }
@@ -148,6 +148,8 @@ fn four_plies(survey: &mut Survey, breadth: Breadth, moves: &[Cell], leaders: &m
 struct ThreePlies {
     side: Side,
     outlook: Outlook,
+    /// The other side's gains, by cell.
+    losses: [Value; Cell::COUNT],
     /// The empty cells, by the sum of both sides' gains there.
     urgent: Vec<Cell>,
     /// How many of those are tried as replies, besides the likely ones.
@@ -157,15 +159,15 @@ struct ThreePlies {
 impl ThreePlies {
     fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
         let outlook = Outlook::new(survey, side, breadth);
-        let mut gains = [0; Cell::COUNT];
-        for (cell, gain) in outlook.gains() {
-            gains[cell.index()] = gain + survey.gain(cell, side.other());
+        let (mut losses, mut urgent) = ([0; Cell::COUNT], Vec::from_iter(survey.empty()));
+        for &cell in &urgent {
+            losses[cell.index()] = survey.gain(cell, side.other());
         }
-        let mut urgent: Vec<_> = survey.empty().into_iter().collect();
-        urgent.sort_unstable_by_key(|cell| Reverse(gains[cell.index()]));
+        urgent.sort_unstable_by_key(|&cell| Reverse(outlook.gain(cell) + losses[cell.index()]));
         Self {
             side,
             outlook,
+            losses,
             urgent,
             width: breadth.width(),
         }
@@ -186,7 +188,7 @@ impl ThreePlies {
             open.retain(|&rated| rated.value > leaders.bar(rated));
             if !open.is_empty() && !tried.contains(reply) {
                 tried = tried | Bitboard::of(reply);
-                self.bound(survey, reply, &mut open);
+                self.bound(survey, reply, &mut open, leaders);
                 open.retain(|&rated| rated.value > leaders.bar(rated));
             }
             next = (0..open.len()).max_by_key(|&index| open[index]);
@@ -195,16 +197,24 @@ impl ThreePlies {
 
     /// A move's value and the best reply, or any reply that holds the value to `floor`.
     fn answer(&mut self, survey: &mut Survey, cell: Cell, floor: Value) -> (Value, Cell) {
-        let (first, other) = (survey.gain(cell, self.side), self.side.other());
+        let (first, stirred) = (self.outlook.gain(cell), survey.contested(cell));
         let (mut worst, mut found) = (UNBOUNDED, 0);
         self.outlook
             .with_stone(survey, (cell, self.side), |survey, outlook| {
                 let likely = outlook.likely(cell);
+                let (next, gain) = outlook.gains().next().expect("two cells are left");
+                // Any other reply gains what it did, and leaves the best next move as it is.
+                let stirred = stirred | survey.contested(next) | Bitboard::of(next);
                 let replies = self.urgent.iter().enumerate().filter(|&(index, &reply)| {
                     reply != cell && (index < self.width || likely.contains(reply))
                 });
                 for (index, &reply) in replies {
-                    let value = first + outlook.exchange(survey, (reply, other), worst - first);
+                    if first + gain - self.losses[reply.index()] >= worst
+                        && !stirred.contains(reply)
+                    {
+                        continue;
+                    }
+                    let value = first + outlook.exchange(survey, reply, worst - first);
                     if value < worst {
                         (worst, found) = (value, index);
                     }
@@ -219,14 +229,20 @@ impl ThreePlies {
 
     /// Lowers the bounds of `moves` to their values against `reply`. The order in which stones are
     /// placed does not change a position, so the reply is placed first, once for all.
-    fn bound(&self, survey: &mut Survey, reply: Cell, moves: &mut [Rated]) {
-        let (side, other) = (self.side, self.side.other());
-        let loss = survey.gain(reply, other);
+    fn bound(&self, survey: &mut Survey, reply: Cell, moves: &mut [Rated], leaders: &Leaders) {
+        let (other, loss) = (self.side.other(), self.losses[reply.index()]);
         self.outlook
             .with_stone(survey, (reply, other), |survey, outlook| {
+                // So a pair of moves is tried once. Those beside groups go first, and spare the others.
+                let mut refuted = Bitboard::EMPTY;
+                moves.sort_unstable_by_key(|rated| !outlook.claimed.contains(rated.cell));
                 for rated in moves.iter_mut().filter(|rated| rated.cell != reply) {
-                    let gain = outlook.exchange(survey, (rated.cell, side), rated.value + loss);
+                    let bounds = [leaders.best.value - 1 + loss, rated.value + loss];
+                    let gain = outlook.pair(survey, rated.cell, refuted, bounds);
                     rated.value = rated.value.min(gain - loss);
+                    if gain <= bounds[0] && self.width == Cell::COUNT {
+                        refuted = refuted | Bitboard::of(rated.cell);
+                    }
                 }
             });
     }

@@ -46,31 +46,40 @@ pub struct Outlook {
     side: Side,
     breadth: Breadth,
     ranked: Vec<Ranked>,
+    /// The same gains, by cell.
+    gains: [Value; Cell::COUNT],
     shortlist: Bitboard,
+    /// The cells within reach of its groups.
+    pub claimed: Bitboard,
 }
 
 impl Outlook {
     pub fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
-        Self::of_ranked(side, breadth, rank(survey, side, survey.empty()))
+        Self::of_ranked(survey, side, breadth, rank(survey, side, survey.empty()))
     }
 
-    fn of_ranked(side: Side, breadth: Breadth, ranked: Vec<Ranked>) -> Self {
-        let shortlist = ranked
-            .iter()
-            .take(SHORTLIST)
-            .map(|entry| entry.cell())
-            .collect();
-        Self {
+    fn of_ranked(survey: &Survey, side: Side, breadth: Breadth, ranked: Vec<Ranked>) -> Self {
+        let mut outlook = Self {
             side,
             breadth,
+            gains: [0; Cell::COUNT],
+            shortlist: ranked.iter().take(SHORTLIST).map(|at| at.cell()).collect(),
+            claimed: survey.claimed(side),
             ranked,
-            shortlist,
+        };
+        for entry in &outlook.ranked {
+            outlook.gains[entry.cell().index()] = entry.gain();
         }
+        outlook
+    }
+
+    pub fn gain(&self, cell: Cell) -> Value {
+        self.gains[cell.index()]
     }
 
     /// The best few cells, and those beside a stone.
     pub fn likely(&self, stone: Cell) -> Bitboard {
-        self.shortlist | Bitboard::around(stone)
+        self.shortlist | Bitboard::around(stone, false)
     }
 
     /// Each empty cell and its gain, the largest first.
@@ -86,20 +95,42 @@ impl Outlook {
         (cell, side): (Cell, Side),
         look: impl FnOnce(&mut Survey, &Self) -> T,
     ) -> T {
-        let disturbed = survey.disturbed(cell, side, self.side);
+        let disturbed = self.disturbed(survey, (cell, side));
         survey.with_stone(
             cell,
             side,
             #[inline(always)]
             |survey| {
                 let changed = rank(survey, self.side, disturbed);
-                let outlook = self.merged(survey.empty() - disturbed, changed);
+                let outlook = Self::of_ranked(
+                    survey,
+                    self.side,
+                    self.breadth,
+                    self.merged(survey.empty() - disturbed, changed),
+                );
                 look(survey, &outlook)
             },
         )
     }
 
-    fn merged(&self, kept: Bitboard, changed: Vec<Ranked>) -> Self {
+    /// The cells whose gains a stone changes.
+    fn disturbed(&self, survey: &Survey, (cell, side): (Cell, Side)) -> Bitboard {
+        if side == self.side {
+            let [shaken, paired] = survey.disturbed(cell, side);
+            shaken | paired
+        } else {
+            survey.contested(cell)
+        }
+    }
+
+    /// The best gain of a cell that is not among `cells`.
+    #[inline(always)]
+    fn best_apart_from(&self, cells: Bitboard) -> Value {
+        let best = self.gains().find(|&(cell, _)| !cells.contains(cell));
+        best.map_or(Value::MIN, |(_, gain)| gain)
+    }
+
+    fn merged(&self, kept: Bitboard, changed: Vec<Ranked>) -> Vec<Ranked> {
         let mut ranked = Vec::with_capacity(self.ranked.len());
         let mut changed = changed.into_iter().peekable();
         for &old in self.ranked.iter().filter(|old| kept.contains(old.cell())) {
@@ -109,59 +140,91 @@ impl Outlook {
             ranked.push(old);
         }
         ranked.extend(changed);
-        Self::of_ranked(self.side, self.breadth, ranked)
+        ranked
     }
 
-    /// What this side gains by a stone of either side's that leaves an empty cell, and by its own
-    /// best stone after that; or any such sum that is `enough`.
-    #[inline]
-    pub fn exchange(
+    /// What this side gains by a stone of the other's that leaves an empty cell, and by its own best
+    /// stone after that; or any such sum that is `enough`.
+    pub fn exchange(&self, survey: &mut Survey, cell: Cell, enough: Value) -> Value {
+        let stone = (cell, self.side.other());
+        let (loss, disturbed) = (survey.gain(cell, stone.1), survey.contested(cell));
+        let best = self.best_apart_from(disturbed | Bitboard::of(cell));
+        let tried = disturbed & self.tried(survey, stone);
+        self.best_after(survey, stone, tried, best, enough + loss) - loss
+    }
+
+    /// What this side gains by a stone that leaves an empty cell, and by its best one after that. A
+    /// sum outside the bounds is only known to be so. With a `refuted` cell none is above the lower.
+    pub fn pair(
+        &self,
+        survey: &mut Survey,
+        cell: Cell,
+        refuted: Bitboard,
+        [floor, enough]: [Value; 2],
+    ) -> Value {
+        let (first, stone) = (self.gain(cell), (cell, self.side));
+        let [mut open, paired] = survey.disturbed(cell, self.side);
+        let best = (floor - first).max(self.best_apart_from(open | paired | Bitboard::of(cell)));
+        if self.claimed.contains(cell) {
+            open = open | paired;
+        } else {
+            // Two stones by themselves seldom gain enough to be worth placing.
+            open = open | (paired & self.claimed);
+            for &other in cell.ring() {
+                if self.gain(other) + survey.worth.pairing > best {
+                    open = open | (paired & Bitboard::of(other));
+                }
+            }
+        }
+        let open = (open - refuted) & self.tried(survey, stone);
+        first + self.best_after(survey, stone, open, best, enough - first)
+    }
+
+    /// The cells that are tried after a stone that disturbs them.
+    #[inline(always)]
+    fn tried(&self, survey: &Survey, (cell, side): (Cell, Side)) -> Bitboard {
+        match self.breadth {
+            Breadth::Narrow if !survey.unites(cell, side) => self.likely(cell),
+            _ => survey.empty(),
+        }
+    }
+
+    /// The greater of `best` and the gains of `cells` after a stone, or any that is `enough`.
+    #[inline(always)]
+    fn best_after(
+        &self,
+        survey: &mut Survey,
+        stone: (Cell, Side),
+        cells: Bitboard,
+        best: Value,
+        enough: Value,
+    ) -> Value {
+        if best >= enough || cells == Bitboard::EMPTY {
+            return best;
+        }
+        self.try_after(survey, stone, cells, best, enough)
+    }
+
+    fn try_after(
         &self,
         survey: &mut Survey,
         (cell, side): (Cell, Side),
+        cells: Bitboard,
+        mut best: Value,
         enough: Value,
     ) -> Value {
-        survey.instructions.enter(
-            #[inline(always)]
-            move || {
-                let gain = survey.gain(cell, side);
-                let first = if side == self.side { gain } else { -gain };
-                first + self.best_after(survey, (cell, side), enough - first)
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn best_after(&self, survey: &mut Survey, (cell, side): (Cell, Side), enough: Value) -> Value {
-        let disturbed = survey.disturbed(cell, side, self.side);
-        let mut best = self
-            .gains()
-            .find(|&(other, _)| other != cell && !disturbed.contains(other))
-            .map_or(Value::MIN, |(_, gain)| gain);
-        if best >= enough || disturbed == Bitboard::EMPTY {
-            return best;
-        }
-        let likely = disturbed & self.likely(cell);
-        let unlikely = match self.breadth {
-            Breadth::Narrow if !survey.unites(cell, side) => Bitboard::EMPTY,
-            _ => disturbed - likely,
-        };
-        survey.with_stone(
-            cell,
-            side,
-            #[inline(always)]
-            |survey| {
-                for cells in [likely, unlikely] {
-                    for cell in cells {
-                        best = best.max(survey.gain(cell, self.side));
-                        if best >= enough {
-                            return best;
-                        }
+        let likely = cells & self.likely(cell);
+        survey.with_stone(cell, side, |survey| {
+            for cells in [likely, cells - likely] {
+                for cell in cells {
+                    best = best.max(survey.gain(cell, self.side));
+                    if best >= enough {
+                        return best;
                     }
                 }
-                best
-            },
-        )
+            }
+            best
+        })
     }
 }
 

@@ -65,7 +65,6 @@ impl Server {
         let sees_the_end = moves.len() <= self.plies && self.counts_points;
         let judge = if sees_the_end { &POINTS } else { self };
         let mut survey = Survey::new(judge, position, instructions);
-        survey.label_groups();
         let plies = self.plies.min(moves.len());
         minimax::best_moves(&mut survey, plies, self.is_narrow, moves, wanted)
     }

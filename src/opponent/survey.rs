@@ -12,67 +12,75 @@ type Label = u8;
 /// The label of an empty cell. Its group adds nothing to any sum, which saves branches.
 const NO_GROUP: Label = 0;
 
-/// What a group brings to one side's stone beside it. An enemy group brings no stones.
-#[derive(Clone, Copy)]
+/// What a group brings to one side's stone within its reach.
+#[derive(Clone, Copy, Default)]
 struct Share {
-    stones: Bitboard,
-    is_own: bool,
-    /// The stone's gain, apart from the worth of the group that it makes. From an enemy group it is
-    /// known only if the worth has a [squeezed](Worth::squeezed) measure.
-    gain: Value,
+    /// Its halo and its area, if the stone would join it.
+    halo: Bitboard,
+    area: u8,
+    /// The stone's gain, apart from the worth of the group that it makes. Unless it joins this
+    /// group, that is known only if the worth has a [squeezed](Worth::squeezed) measure.
+    beside: Value,
+    at_a_corner: Value,
+    /// Whether the stone can change what a distant one of its side gains from this group.
+    carries: bool,
 }
 
-impl Share {
-    const NOTHING: Self = Self {
-        stones: Bitboard::EMPTY,
-        is_own: false,
-        gain: 0,
-    };
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// By side.
+    shares: [Share; 2],
+    stones: Bitboard,
+    /// The cells from which a stone can change its worth.
+    halo: Bitboard,
 }
 
 /// The groups of a position.
 pub struct Survey<'a> {
     pub instructions: Checked,
-    worth: &'a Worth,
+    pub worth: &'a Worth,
     /// The value of one point of each side's.
     points: [f64; 2],
+    /// Whether no measured group is known to lose the same to a second stone as to the first.
+    is_bent: bool,
     board: Bitboard,
     empty: Bitboard,
     stones: [Bitboard; 2],
     labels: [Label; Cell::COUNT],
-    /// By side, then by label.
-    shares: [[Share; Cell::COUNT]; 2],
-    last_label: Label,
+    entries: Vec<Entry>,
+    /// The shares that the stones on trial have replaced.
+    replaced: Vec<(Label, [Share; 2])>,
 }
 
 impl<'a> Survey<'a> {
-    /// It has no groups until [`Self::label_groups`].
-    #[inline(always)]
     pub fn new(server: &'a Server, position: &Position, instructions: Instructions) -> Self {
         let (worth, mover) = (&*server.worth, position.to_move());
         let stones = [position.stones(mover), position.stones(!mover)];
-        Self {
+        let mut survey = Self {
             instructions: instructions.checked(),
             worth,
             points: [worth.point, worth.point * server.other],
+            is_bent: worth.squeezed.is_none() && !worth.is_linear(server.other),
             board: stones[0] | stones[1] | position.empty(),
             empty: position.empty(),
             stones,
             labels: [NO_GROUP; Cell::COUNT],
-            shares: [[Share::NOTHING; Cell::COUNT]; 2],
-            last_label: NO_GROUP,
-        }
-    }
-
-    pub fn label_groups(&mut self) {
+            entries: Vec::with_capacity(32),
+            replaced: Vec::with_capacity(32),
+        };
+        survey.entries.push(Entry::default());
         for owner in [Side::Mover, Side::Waiter] {
-            for stones in self.stones[owner as usize].groups() {
-                let label = self.add_group(owner, stones);
-                for stone in stones {
-                    self.labels[stone.index()] = label;
+            for stones in stones[owner as usize].groups() {
+                let halo = survey.halo(stones);
+                if halo.meets(survey.empty) {
+                    let label = survey.add_group(owner, stones, halo);
+                    for stone in stones {
+                        survey.labels[stone.index()] = label;
+                    }
                 }
             }
         }
+        survey
     }
 
     pub fn empty(&self) -> Bitboard {
@@ -80,69 +88,119 @@ impl<'a> Survey<'a> {
     }
 
     /// What a stone would add to the worth of its owner's groups less that of the other side's.
+    #[inline(always)]
     pub fn gain(&self, cell: Cell, side: Side) -> Value {
+        match self.worth.squeezed {
+            Some(_) => self.counted_gain(cell, side),
+            None => self.measured_gain(cell, side),
+        }
+    }
+
+    /// [`Self::gain`] if a perimeter is the number of empty cells in a halo.
+    fn counted_gain(&self, cell: Cell, side: Side) -> Value {
         self.instructions.enter(
             #[inline(always)]
             move || {
-                let (stones, gain) = self.joined(cell, side);
-                let mut group = self.group(side, stones);
-                group.empty = group.empty - Bitboard::of(cell);
-                let gain = gain + self.value(side, &self.measure(&group));
-                match (self.worth.reach, self.worth.squeezed) {
-                    (Reach::Nowhere, _) | (Reach::Sides, Some(_)) => gain,
-                    _ => gain + self.further_gain(cell, side),
+                let (mut halo, mut area, mut gain) = (self.halo_of_one(cell), 1, 0);
+                for label in self.touched(cell) {
+                    let share = self.share(side, label);
+                    (halo, area, gain) =
+                        (halo | share.halo, area + share.area, gain + share.beside);
                 }
+                if self.worth.reach == Reach::Corners {
+                    for &label in &self.within_reach(cell)[4..] {
+                        gain += self.share(side, label).at_a_corner;
+                    }
+                }
+                gain + self.counted_value(side, area, (halo & self.empty).count() - 1)
             },
         )
     }
 
-    /// What a stone gains from the groups that it does not join, beyond their shares.
-    #[inline(always)]
-    fn further_gain(&self, cell: Cell, side: Side) -> Value {
-        let mut gain = 0;
-        for (place, label) in self.within_reach(cell).into_iter().enumerate() {
-            let (owner, is_beside) = (self.owner(label), place < 4);
-            if label == NO_GROUP || is_beside && (owner == side || self.worth.squeezed.is_some()) {
-                continue;
-            }
-            let loss = if self.worth.squeezed.is_some() {
-                self.share(owner.other(), label).gain
-            } else {
-                let own = self.share(owner, label);
-                let mut group = self.group(owner, own.stones);
-                group.empty = group.empty - Bitboard::of(cell);
-                if owner != side {
-                    group.enemy = group.enemy | Bitboard::of(cell);
+    /// [`Self::gain`] by measuring every group that changes.
+    fn measured_gain(&self, cell: Cell, side: Side) -> Value {
+        self.instructions.enter(
+            #[inline(always)]
+            move || {
+                let (labels, taken) = (self.within_reach(cell), Bitboard::of(cell));
+                let (mut stones, mut gain) = (taken, 0);
+                for &label in &labels[..4] {
+                    let joins = self.share(side, label).area > 0;
+                    stones = stones | self.entry(label * u8::from(joins)).stones;
+                    gain += self.share(side, label).beside;
                 }
-                -own.gain - self.value(owner, &self.measure_apart(&group))
-            };
-            gain += if owner == side { -loss } else { loss };
-        }
-        gain
+                let mut group = self.group(side, stones);
+                group.empty = group.empty - taken;
+                gain += self.measured_value(side, &group);
+                if self.worth.reach == Reach::Nowhere {
+                    return gain;
+                }
+                let is_bystander = |place: usize| {
+                    (labels[place] != NO_GROUP)
+                        & ((place >= 4) | (self.owner(labels[place]) != side))
+                };
+                for place in places(is_bystander) {
+                    let (owner, label) = (self.owner(labels[place]), labels[place]);
+                    group.stones = self.entry(label).stones;
+                    group.enemy = self.stones[owner.other() as usize];
+                    if owner != side {
+                        group.enemy = group.enemy | taken;
+                    }
+                    let change =
+                        self.measured_value(owner, &group) + self.share(owner, label).beside;
+                    gain += if owner == side { change } else { -change };
+                }
+                gain
+            },
+        )
     }
 
     /// Whether a stone would unite two groups or more.
-    #[inline(always)]
     pub fn unites(&self, cell: Cell, side: Side) -> bool {
-        let is_own = |label| usize::from(self.share(side, label).is_own);
-        self.touched(cell).into_iter().map(is_own).sum::<usize>() > 1
+        let is_own = |&&label: &&Label| self.share(side, label).area > 0;
+        self.touched(cell).iter().filter(is_own).count() > 1
     }
 
-    /// The other empty cells where a stone of `side`'s would change the gain of `watcher`.
+    /// The other empty cells where a stone would change the gain of the other side.
     #[inline(always)]
-    pub fn disturbed(&self, cell: Cell, side: Side, watcher: Side) -> Bitboard {
-        let changed = || {
-            let stones = |label| self.share(self.owner(label), label).stones;
-            let labels = self.within_reach(cell).into_iter();
-            labels.fold(Bitboard::of(cell), |all, label| all | stones(label))
-        };
-        let cells = match self.worth.reach {
-            Reach::Corners => changed().blurred(),
-            Reach::Sides => (self.joined(cell, side).0 | self.joined(cell, side.other()).0).grown(),
-            Reach::Nowhere if side == watcher => self.joined(cell, side).0.grown(),
-            Reach::Nowhere => return Bitboard::EMPTY,
-        };
+    pub fn contested(&self, cell: Cell) -> Bitboard {
+        if self.worth.reach == Reach::Nowhere {
+            return Bitboard::EMPTY;
+        }
+        let mut cells = self.halo_of_one(cell);
+        self.each_within_reach(
+            cell,
+            #[inline(always)]
+            |label| cells = cells | self.entry(label).halo,
+        );
         cells & (self.empty - Bitboard::of(cell))
+    }
+
+    /// The other empty cells where a stone would change its own side's gain through a group, and
+    /// then the others within its own reach.
+    #[inline(always)]
+    pub fn disturbed(&self, cell: Cell, side: Side) -> [Bitboard; 2] {
+        let (mut near, mut far) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        self.each_within_reach(
+            cell,
+            #[inline(always)]
+            |label| {
+                let carrier = label * u8::from(self.share(side, label).carries);
+                far = far | self.entry(carrier).halo;
+                near = near | self.entry(label).halo;
+            },
+        );
+        let (own, others) = (self.halo_of_one(cell), self.empty - Bitboard::of(cell));
+        // Two stones can take from a group what neither does alone, such as a stone's last liberty.
+        if self.worth.squeezed.is_none() && self.worth.reach != Reach::Nowhere {
+            far = far | (near & self.halo(own));
+        }
+        [far & others, (own & others) - far]
+    }
+
+    /// The cells within reach of the groups of `side`.
+    pub fn claimed(&self, side: Side) -> Bitboard {
+        self.halo(self.stones[side as usize])
     }
 
     /// Looks at the position with one more stone, which must leave an empty cell.
@@ -153,37 +211,34 @@ impl<'a> Survey<'a> {
         side: Side,
         look: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let (near, before) = (
-            self.within_reach(cell),
-            (self.labels, self.empty, self.stones),
-        );
-        let gains = near.map(|label| self.gains(label));
-        self.place(cell, side, near);
+        let (before, replaced) = ((self.labels, self.empty, self.stones), self.replaced.len());
+        self.place(cell, side);
         let seen = look(self);
-        for (label, gains) in near.into_iter().zip(gains) {
-            self.share_mut(Side::Mover, label).gain = gains[0];
-            self.share_mut(Side::Waiter, label).gain = gains[1];
+        for (label, shares) in self.replaced.drain(replaced..) {
+            self.entries[usize::from(label)].shares = shares;
         }
         (self.labels, self.empty, self.stones) = before;
-        self.last_label -= 1;
+        self.entries.pop();
         seen
     }
 
-    fn place(&mut self, cell: Cell, side: Side, near: [Label; 8]) {
+    fn place(&mut self, cell: Cell, side: Side) {
         self.instructions.enter(
             #[inline(always)]
             move || {
-                let stones = self.joined(cell, side).0;
+                let (near, [stones, halo]) = (self.within_reach(cell), self.joined(cell, side));
                 self.empty = self.empty - Bitboard::of(cell);
                 self.stones[side as usize] = self.stones[side as usize] | stones;
-                let new = self.add_group(side, stones);
-                for old in near.into_iter().filter(|&label| label != NO_GROUP) {
-                    if self.share(side, old).stones.meets(stones) {
+                let new = self.add_group(side, stones, halo);
+                for place in places(|place| near[place] != NO_GROUP) {
+                    let old = near[place];
+                    if place < 4 && self.owner(old) == side {
                         for label in &mut self.labels {
                             *label = if *label == old { new } else { *label };
                         }
                     } else if self.worth.reach != Reach::Nowhere {
-                        self.appraise(self.owner(old), old);
+                        self.replaced.push((old, self.entry(old).shares));
+                        self.appraise(old);
                     }
                 }
                 self.labels[cell.index()] = new;
@@ -191,27 +246,46 @@ impl<'a> Survey<'a> {
         );
     }
 
-    fn add_group(&mut self, owner: Side, stones: Bitboard) -> Label {
-        self.last_label += 1;
-        let label = self.last_label;
-        *self.share_mut(owner, label) = Share {
-            stones,
-            is_own: true,
-            gain: 0,
-        };
-        *self.share_mut(owner.other(), label) = Share::NOTHING;
-        self.appraise(owner, label);
+    #[inline(always)]
+    fn add_group(&mut self, owner: Side, stones: Bitboard, halo: Bitboard) -> Label {
+        let label = self.entries.len() as Label;
+        self.entries.push(Entry::default());
+        let entry = &mut self.entries[usize::from(label)];
+        (entry.stones, entry.halo) = (stones, halo);
+        let own = &mut entry.shares[owner as usize];
+        (own.halo, own.area) = (halo, stones.count() as u8);
+        self.appraise(label);
         label
     }
 
-    fn appraise(&mut self, owner: Side, label: Label) {
-        let mut measures = self.measure_apart(&self.group(owner, self.share(owner, label).stones));
-        let worth = self.value(owner, &measures);
-        self.share_mut(owner, label).gain = -worth;
-        if let Some(squeezed) = self.worth.squeezed {
-            measures[squeezed as usize] = measures[squeezed as usize].saturating_sub(1);
-            self.share_mut(owner.other(), label).gain = worth - self.value(owner, &measures);
-        }
+    fn appraise(&mut self, label: Label) {
+        self.instructions.enter(
+            #[inline(always)]
+            move || {
+                let (owner, entry) = (self.owner(label), self.entry(label));
+                let mut worths = [0; 3];
+                if self.worth.squeezed.is_some() {
+                    let (area, room) = (
+                        self.share(owner, label).area,
+                        (entry.halo & self.empty).count(),
+                    );
+                    for (taken, worth) in (0..).zip(&mut worths) {
+                        *worth = self.counted_value(owner, area, room.saturating_sub(taken));
+                    }
+                } else {
+                    worths.fill(self.measured_value(owner, &self.group(owner, entry.stones)));
+                }
+                let (loss, shares) = (
+                    worths[0] - worths[1],
+                    &mut self.entries[usize::from(label)].shares,
+                );
+                let own = &mut shares[owner as usize];
+                (own.beside, own.at_a_corner, own.carries) = (-worths[0], -loss, true);
+                let other = &mut shares[owner.other() as usize];
+                (other.beside, other.at_a_corner) = (loss, loss);
+                other.carries = worths[1] - worths[2] != loss || self.is_bent;
+            },
+        );
     }
 
     #[inline(always)]
@@ -224,67 +298,58 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// The measures that the worth names. The likeliest are taken in place, for their speed.
     #[inline(always)]
-    fn measure(&self, group: &Group) -> Measures {
-        if self.worth.measures != [Measure::Area, Measure::Liberties] {
-            return self.measure_apart(group);
-        }
+    fn counted_value(&self, owner: Side, area: u8, room: u32) -> Value {
+        (self.worth.at_room(area, room as u8) * self.points[owner as usize]) as Value
+    }
+
+    #[inline(always)]
+    fn measured_value(&self, owner: Side, group: &Group) -> Value {
         let mut measures = Measures::default();
         measures[Measure::Area as usize] = Measure::Area.of(group);
-        measures[Measure::Liberties as usize] = Measure::Liberties.of(group);
-        measures
-    }
-
-    /// [`Self::measure`] as a call, so that the code for all the measures is compiled once.
-    fn measure_apart(&self, group: &Group) -> Measures {
-        self.instructions.enter(
-            #[inline(always)]
-            || {
-                let mut measures = Measures::default();
-                for &measure in &self.worth.measures {
-                    measures[measure as usize] = measure.of(group);
-                }
-                measures
-            },
-        )
+        for &measure in &self.worth.perimeters {
+            measures[measure as usize] = count(measure, group, self.instructions);
+        }
+        (self.worth.at(&measures) * self.points[owner as usize]) as Value
     }
 
     #[inline(always)]
-    fn value(&self, owner: Side, measures: &Measures) -> Value {
-        (self.worth.at(measures) * self.points[owner as usize]) as Value
+    fn entry(&self, label: Label) -> &Entry {
+        &self.entries[usize::from(label)]
     }
 
+    #[inline(always)]
     fn share(&self, side: Side, label: Label) -> &Share {
-        &self.shares[side as usize][usize::from(label)]
-    }
-
-    fn share_mut(&mut self, side: Side, label: Label) -> &mut Share {
-        &mut self.shares[side as usize][usize::from(label)]
-    }
-
-    #[inline(always)]
-    fn gains(&self, label: Label) -> [Value; 2] {
-        let [mover, waiter] = &self.shares;
-        [
-            mover[usize::from(label)].gain,
-            waiter[usize::from(label)].gain,
-        ]
+        &self.entry(label).shares[side as usize]
     }
 
     #[inline(always)]
     fn owner(&self, label: Label) -> Side {
         select_unpredictable(
-            self.share(Side::Mover, label).is_own,
+            self.share(Side::Mover, label).area > 0,
             Side::Mover,
             Side::Waiter,
         )
     }
 
+    #[inline(always)]
+    fn halo(&self, stones: Bitboard) -> Bitboard {
+        match self.worth.reach {
+            Reach::Corners => stones.blurred(),
+            _ => stones.grown(),
+        }
+    }
+
+    #[inline(always)]
+    fn halo_of_one(&self, cell: Cell) -> Bitboard {
+        Bitboard::around(cell, self.worth.reach == Reach::Corners)
+    }
+
     /// The groups beside an empty cell, each once.
     #[inline(always)]
     fn touched(&self, cell: Cell) -> [Label; 4] {
-        let [a, b, c, d] = cell.neighbours().map(|next| self.labels[next.index()]);
+        let label = |place: usize| self.labels[cell.ring()[place].index()];
+        let [a, b, c, d] = [label(0), label(1), label(2), label(3)];
         let unless = |repeated: bool, label| select_unpredictable(repeated, NO_GROUP, label);
         [
             a,
@@ -300,24 +365,54 @@ impl<'a> Survey<'a> {
         let [a, b, c, d] = self.touched(cell);
         let mut labels = [a, b, c, d, NO_GROUP, NO_GROUP, NO_GROUP, NO_GROUP];
         if self.worth.reach == Reach::Corners {
-            for (place, corner) in (4..).zip(cell.corners()) {
-                let label = self.labels[corner.index()];
-                let is_repeated = labels.iter().fold(false, |any, &old| any | (old == label));
+            for place in 4..8 {
+                let label = self.labels[cell.ring()[place].index()];
+                let is_repeated =
+                    (labels[..place].iter()).fold(false, |any, &old| any | (old == label));
                 labels[place] = select_unpredictable(is_repeated, NO_GROUP, label);
             }
         }
         labels
     }
 
-    /// The group that a stone would make, and the sum of its neighbours' shares of gain.
+    /// Visits what [`Self::within_reach`] finds, but some groups more than once.
     #[inline(always)]
-    fn joined(&self, cell: Cell, side: Side) -> (Bitboard, Value) {
-        let (mut stones, mut gain) = (Bitboard::of(cell), 0);
-        for label in self.touched(cell) {
-            let share = self.share(side, label);
-            stones = stones | share.stones;
-            gain += share.gain;
+    fn each_within_reach(&self, cell: Cell, mut visit: impl FnMut(Label)) {
+        let (sides, corners) = cell.ring().split_at(4);
+        sides.iter().for_each(|at| visit(self.labels[at.index()]));
+        if self.worth.reach == Reach::Corners {
+            corners.iter().for_each(|at| visit(self.labels[at.index()]));
         }
-        (stones, gain)
     }
+
+    /// The stones and the halo of the group that a stone would make.
+    #[inline(always)]
+    fn joined(&self, cell: Cell, side: Side) -> [Bitboard; 2] {
+        let (mut stones, mut halo) = (Bitboard::of(cell), self.halo_of_one(cell));
+        for label in self.touched(cell) {
+            let entry = self.entry(label * u8::from(self.share(side, label).area > 0));
+            (stones, halo) = (stones | entry.stones, halo | entry.halo);
+        }
+        [stones, halo]
+    }
+}
+
+/// Those of the eight places around a cell that are `wanted`, with one branch for each that is.
+#[inline(always)]
+fn places(wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+    let mut places = (0..8).fold(0_u8, |all, place| all | u8::from(wanted(place)) << place);
+    std::iter::from_fn(move || {
+        let place = (places != 0).then(|| places.trailing_zeros() as usize);
+        places &= places.wrapping_sub(1);
+        place
+    })
+}
+
+/// A call, or the compiler would prepare every measure before the loop that takes one or two.
+#[inline(never)]
+fn count(measure: Measure, group: &Group, instructions: Checked) -> u16 {
+    instructions.enter(
+        #[inline(always)]
+        move || measure.of(group),
+    )
 }

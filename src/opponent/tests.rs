@@ -121,7 +121,7 @@ fn total(server: &Server, position: &Position, colour: Colour, weight: f64) -> V
             stones,
         };
         let mut measures = [0; Measure::COUNT];
-        for &measure in &server.worth.measures {
+        for &measure in server.worth.perimeters.iter().chain(&[Measure::Area]) {
             measures[measure as usize] = group.measure(measure) as u16;
             assert!(measure.range().contains(&measures[measure as usize]));
         }
