@@ -149,7 +149,11 @@ impl<'a> Parser<'a> {
             match self.take("^") {
                 Some((at, _)) => {
                     let operands = [base, self.power()?];
-                    self.apply(at, f64::powf, operands)?
+                    self.apply(
+                        at,
+                        |a, b| if b == 2.0 { a * a } else { a.powf(b) },
+                        operands,
+                    )?
                 }
                 None => base,
             }

@@ -129,11 +129,18 @@ impl Term {
 }
 
 fn range_of(values: &[f64]) -> Option<[f64; 2]> {
-    values
-        .iter()
-        .try_fold([f64::MAX, f64::MIN], |[least, most], &value| {
-            (value.is_finite()).then(|| [least.min(value), most.max(value)])
-        })
+    let (mut range, mut are_finite) = ([f64::MAX, f64::MIN], true);
+    for &value in values {
+        // Quicker than `min` and `max`, which take care over what is refused here anyway.
+        if value < range[0] {
+            range[0] = value;
+        }
+        if value > range[1] {
+            range[1] = value;
+        }
+        are_finite &= value.is_finite();
+    }
+    are_finite.then_some(range)
 }
 
 /// Every operator is monotonic in each argument on either side of zero. A point that is no whole

@@ -1,229 +1,198 @@
-//! The descriptions that the bot thinks of by itself, and how likely each is beforehand.
+//! A description that the bot has thought of by itself, as a tree of the grammar's forms.
 //!
-//! A guess is area² × a perimeter, with any number of departures from that plain form. Its
-//! neighbours differ from it in one respect, so a search can climb from a near miss to the truth.
+//! Its neighbours differ from it in one respect, so a search can climb from a near miss to the truth.
 
 use std::sync::LazyLock;
 
+use super::grammar::{Form, Kind, FORMS, SERVER};
 use crate::description::SHORT_FORMS;
 
-/// Ways to fill one slot: a weight, a pattern, and the words for its `$`, the likeliest first.
-/// `#` stands for the perimeter as far as it has been built, and `%` for the area.
-type Ways = &'static [(f64, &'static str, &'static str)];
-
-/// The readings of the perimeter. The statement most likely means the first, and `-` is none.
-const PERIMETERS: Ways = &[
-    (0.19, "$", "liberties"),
-    (0.085, "$", "contacts"),
-    (0.08, "$", "boundary"),
-    (0.07, "$", "-"),
-    (0.255, "$", "diagonal inner neighbours rim shell border"),
-    (
-        0.32,
-        "$",
-        "surround (contacts+edge) (width+height) (liberties+edge) (neighbours+edge) touches fringe \
-         exposed crust hostile enemies (diagonal+foes) (surround+outside) (diagonal+outside) foes \
-         (width*height) max(width,height)",
-    ),
+/// The contest's likeliest servers, each with a further probability. All guesses share the rest.
+const FAVOURED: [(&str, f64); 4] = [
+    ("liberties", 0.2),
+    ("contacts", 0.04),
+    ("boundary", 0.04),
+    ("squares", 0.03),
 ];
+/// The most forms in a guess.
+const MOST_FORMS: usize = 23;
+/// A change tries new parts whose places, counted from 1, have a product of this at most.
+const NOVELTY: usize = 18;
+/// A new number is one of this many. A later change can make it any.
+const NEW_NUMBERS: usize = 6;
 
-const SECOND_MEASURES: &str =
-    "liberties contacts diagonal rim inner boundary area edge enemies hostile";
-const SHARES: &str = "1 2 0.5 3 4 5 10 0.25 8 1.5 6 0.1 20";
+/// The numbers of some forms, each followed by those of its parts.
+type Tree<'a> = &'a [u8];
 
-/// Each slot's plain pattern, its part of all departures, and its other ways. The first four
-/// change the perimeter, in this order.
-const SLOTS: [(&str, f64, Ways); 9] = [
-    (
-        "#",
-        0.08,
-        &[
-            (0.45, "(#+$)", SECOND_MEASURES),
-            (0.12, "(#+2*$)", SECOND_MEASURES),
-            (0.12, "(#+$/2)", SECOND_MEASURES),
-            (0.04, "(#+$/4)", SECOND_MEASURES),
-            (0.10, "(#*$)", SECOND_MEASURES),
-            (0.07, "(#/(1+$))", SECOND_MEASURES),
-            (0.05, "min(#,$)", SECOND_MEASURES),
-            (0.05, "max(#,$)", SECOND_MEASURES),
-        ],
-    ),
-    (
-        "#",
-        0.12,
-        &[
-            (0.85, "min(#,$)", "4 5 3 6 8 10 2 12 7 1 16 9 20 15"),
-            (0.15, "max(#,$)", "1 2 3 4 5 6 8"),
-        ],
-    ),
-    ("#", 0.17, &[(1.0, "($+#)", "1 2 3 4 5 10 0.5 8 6 20")]),
-    (
-        "#",
-        0.16,
-        &[
-            (0.25, "$(#)", "sqrt"),
-            (0.30, "#^$", "2 1.5 0.75 0.25 3 0.7 0.3 0.8 0.6 0.4 1.25"),
-            (0.30, "log($+#)", "1 2 3 4"),
-            (0.08, "($+log(1+#))", "1 2"),
-            (0.04, "($+sqrt(#))", "1 2"),
-            (0.03, "(1+#)^-$", "1 0.5"),
-        ],
-    ),
-    // What stands for the area, then `|`, and how the perimeter comes in.
-    (
-        "area|*#",
-        0.11,
-        &[
-            (0.42, "area|+$*#", SHARES),
-            (0.30, "area|+$*area*#", SHARES),
-            (0.20, "(area+$*#)|", "1 0.5 2 0.25 0.75 0.3 0.1"),
-            (0.08, "area|-$*#", "1 2 0.5 3"),
-        ],
-    ),
-    (
-        "%^2",
-        0.18,
-        &[
-            (0.22, "$", "%"),
-            (0.55, "%^$", "3 1.5 2.5 4 0.5 1.75 1.25 2.25"),
-            (
-                0.15,
-                "%^$",
-                "1.8 2.2 1.2 1.6 2.4 1.4 1.7 2.3 2.6 1.3 2.8 1.9 2.1 3.5",
-            ),
-            (
-                0.08,
-                "$",
-                "%*(%+1) (%+1)^2 %*log(1+%) %*(%-1) (%-1)^2 %^2*log(1+%)",
-            ),
-        ],
-    ),
-    (
-        "",
-        0.03,
-        &[
-            (0.40, "+$*area", "1 2 3 5 10"),
-            (0.20, "+$", "area^3 area^2"),
-            (0.30, "+$", "liberties contacts diagonal boundary rim inner"),
-            (0.10, "-$", "1 2 5 10"),
-        ],
-    ),
-    (
-        "",
-        0.08,
-        &[(0.65, ":plies=$", "2"), (0.35, ":plies=$", "4 1")],
-    ),
-    (
-        "",
-        0.07,
-        &[(
-            1.0,
-            ":other=$",
-            "2 0.5 1.5 0.75 0 1.25 0.8 1.2 3 0.9 1.1 0.25 0.6",
-        )],
-    ),
-];
-/// The slots after those that change the perimeter. Those before the area's need a perimeter.
-const FORM: usize = 4;
-const AREA: usize = 5;
-const EXTRA_TERM: usize = 6;
-const PLIES: usize = 7;
-const OTHER: usize = 8;
-const PERIMETER: usize = SLOTS.len();
-
-/// The probability of each number of departures.
-const DEPARTURES: [f64; 7] = [0.44, 0.27, 0.17, 0.075, 0.025, 0.014, 0.006];
-/// The further probability of the plain form with each of the first perimeters, which are the
-/// contest's likeliest servers. All guesses share the rest.
-const FAVOURED: [f64; 4] = [0.192, 0.039, 0.039, 0.03];
-
-/// The patterns and their probabilities: of each slot, with the plain one first, and last of the perimeter.
-static CHOICES: LazyLock<Vec<Vec<(String, f64)>>> = LazyLock::new(|| {
-    let slots = SLOTS.iter().map(|&(plain, share, ways)| {
-        let mut choices = vec![(plain.to_string(), 1.0)];
-        choices.extend(spelled_out(ways, share));
-        choices
-    });
-    slots.chain([spelled_out(PERIMETERS, 1.0)]).collect()
-});
-
-/// The weight of a word falls slowly with its place.
-fn spelled_out(ways: Ways, share: f64) -> Vec<(String, f64)> {
-    let mut choices = Vec::new();
-    for &(weight, pattern, words) in ways {
-        let words = words
-            .split(' ')
-            .zip((2..).map(|place| 1.0 / f64::from(place)));
-        let unit = share * weight / words.clone().map(|word| word.1).sum::<f64>();
-        choices.extend(words.map(|(word, weight)| (pattern.replace('$', word), unit * weight)));
-    }
-    choices
+/// The default is the likeliest guess.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Guess {
+    forms: [u8; MOST_FORMS],
+    length: u8,
 }
 
-/// An index into each list of [`CHOICES`]. The default is the likeliest guess.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Guess([u8; SLOTS.len() + 1]);
+static FAVOURITES: LazyLock<Vec<(Guess, f64)>> = LazyLock::new(|| {
+    let plain = Guess::default().neighbours();
+    let favour = |guess: Guess| {
+        let description = (guess.length <= Guess::default().length).then(|| guess.description())?;
+        let found = FAVOURED.iter().find(|entry| entry.0 == description)?;
+        Some((guess, found.1))
+    };
+    plain.into_iter().filter_map(favour).collect()
+});
+
+impl Default for Guess {
+    fn default() -> Self {
+        Self::of(&[&seeds(SERVER, 1)[0]]).expect("it is short")
+    }
+}
 
 impl Guess {
-    fn choice(self, slot: usize) -> &'static (String, f64) {
-        &CHOICES[slot][usize::from(self.0[slot])]
+    fn of(pieces: &[Tree]) -> Option<Self> {
+        let (tree, mut forms) = (pieces.concat(), [0; MOST_FORMS]);
+        forms.get_mut(..tree.len())?.copy_from_slice(&tree);
+        let length = tree.len() as u8;
+        Some(Self { forms, length })
     }
 
-    fn has_perimeter(self) -> bool {
-        self.choice(PERIMETER).0 != "-"
-    }
-
-    fn departures(self) -> usize {
-        self.0[..PERIMETER].iter().filter(|&&at| at > 0).count()
+    fn tree(&self) -> Tree<'_> {
+        &self.forms[..self.length.into()]
     }
 
     /// Its part of [`FAVOURED`], if it has one.
     pub fn favour(self) -> Option<f64> {
-        let favour = FAVOURED.get(usize::from(self.0[PERIMETER]));
-        favour.copied().filter(|_| self.departures() == 0)
+        let found = FAVOURITES.iter().find(|entry| entry.0 == self);
+        found.map(|entry| entry.1)
     }
 
     pub fn prior(self) -> f64 {
-        let orders: usize = (1..=self.departures()).product();
-        let choices: f64 = (0..self.0.len()).map(|slot| self.choice(slot).1).product();
-        let share = DEPARTURES.get(self.departures()).unwrap_or(&0.0) * orders as f64 * choices;
-        self.favour().unwrap_or(0.0) + (1.0 - FAVOURED.iter().sum::<f64>()) * share
+        let share: f64 = self.tree().iter().map(|&at| form(at).probability).product();
+        let favoured: f64 = FAVOURED.iter().map(|entry| entry.1).sum();
+        self.favour().unwrap_or(0.0) + (1.0 - favoured) * share
     }
 
-    /// The guesses that differ in one slot. It is among them itself.
-    pub fn neighbours(self) -> impl Iterator<Item = Self> {
-        let changes = (0..self.0.len())
-            .flat_map(|slot| (0..CHOICES[slot].len() as u8).map(move |choice| (slot, choice)));
-        changes.map(move |(slot, choice)| {
-            let mut next = self;
-            next.0[slot] = choice;
-            if !next.has_perimeter() {
-                next.0[..AREA].fill(0);
+    /// The guesses in which one form is taken out, put in, or replaced. It is among them itself.
+    pub fn neighbours(self) -> Vec<Self> {
+        let (tree, mut found) = (self.tree(), Vec::new());
+        for start in 0..tree.len() {
+            let (old, kind) = (first_tree(&tree[start..]), form(tree[start]).kind);
+            let (parts, mut news) = (parts(old), Vec::new());
+            for &part in &parts {
+                news.extend((form(part[0]).kind == kind).then(|| part.to_vec()));
             }
-            next
-        })
+            for number in forms_of(kind) {
+                news.extend(filled(number, parts.clone(), NOVELTY));
+                if form(number).holes().any(|hole| hole == kind) {
+                    news.extend(filled(number, vec![old], NOVELTY));
+                }
+            }
+            let (before, after) = (&tree[..start], &tree[start + old.len()..]);
+            found.extend(
+                news.iter()
+                    .filter_map(|new| Self::of(&[before, new, after])),
+            );
+        }
+        found
     }
 
     /// It may be one that the parser refuses, as for too great a worth.
     pub fn description(self) -> String {
-        let pattern = |slot| self.choice(slot).0.as_str();
-        let mut perimeter = pattern(PERIMETER).to_string();
-        for slot in 0..FORM {
-            perimeter = pattern(slot).replace('#', &perimeter);
+        let mut texts = Vec::from_iter(parts(self.tree()).into_iter().map(text));
+        if let Some(short) = SHORT_FORMS.iter().find(|form| form.1 == texts[0]) {
+            texts[0] = short.0.into();
         }
-        let form = pattern(FORM).split_once('|');
-        let (area, rest) = form
-            .filter(|_| self.has_perimeter())
-            .unwrap_or(("area", ""));
-        let worth = pattern(AREA).replace('%', area) + rest + pattern(EXTRA_TERM);
-        let worth = worth
-            .replace("+1*", "+")
-            .replace("-1*", "-")
-            .replace('#', &perimeter);
-        let short = SHORT_FORMS.iter().find(|form| form.1 == worth);
-        let worth = short.map_or(&*worth, |form| form.0);
-        [worth, pattern(PLIES), pattern(OTHER)].concat()
+        texts.concat()
     }
+}
+
+fn form(number: u8) -> &'static Form {
+    &FORMS[usize::from(number)]
+}
+
+fn forms_of(kind: Kind) -> impl Iterator<Item = u8> {
+    let numbers = (0..FORMS.len()).map(|number| number as u8);
+    numbers.filter(move |&number| form(number).kind == kind)
+}
+
+fn first_tree(forms: &[u8]) -> Tree<'_> {
+    let (mut length, mut missing) = (0, 1);
+    while missing > 0 {
+        missing = missing - 1 + form(forms[length]).holes().count();
+        length += 1;
+    }
+    &forms[..length]
+}
+
+fn parts(tree: Tree<'_>) -> Vec<Tree<'_>> {
+    let (mut parts, mut rest) = (Vec::new(), &tree[1..]);
+    while !rest.is_empty() {
+        let part = first_tree(rest);
+        parts.push(part);
+        rest = &rest[part.len()..];
+    }
+    parts
+}
+
+/// The trees of a form that take each part from the `spare` ones if it is there, and else a new one.
+fn filled(number: u8, mut spare: Vec<Tree>, novelty: usize) -> Vec<Vec<u8>> {
+    let mut trees = vec![(vec![number], novelty)];
+    for hole in form(number).holes() {
+        let kept = spare.iter().position(|part| form(part[0]).kind == hole);
+        let parts = kept.map_or_else(
+            || seeds(hole, novelty),
+            |at| vec![spare.remove(at).to_vec()],
+        );
+        for (tree, novelty) in std::mem::take(&mut trees) {
+            for (place, part) in (1..=novelty).zip(&parts) {
+                trees.push(([&tree[..], part].concat(), novelty / place));
+            }
+        }
+    }
+    trees.into_iter().map(|entry| entry.0).collect()
+}
+
+/// The plainest trees of a kind, as many as `most` or fewer.
+fn seeds(kind: Kind, most: usize) -> Vec<Vec<u8>> {
+    let first = forms_of(kind).next().expect("every kind has a form");
+    if form(first).holes().next().is_some() {
+        return filled(first, Vec::new(), most);
+    }
+    let is_number = form(first).pattern.starts_with(char::is_numeric);
+    let words = forms_of(kind).take_while(|&at| form(at).holes().next().is_none());
+    let most = if is_number {
+        NEW_NUMBERS.min(most)
+    } else {
+        most
+    };
+    words.take(most).map(|at| vec![at]).collect()
+}
+
+/// A tree in words, with the brackets that it needs.
+fn text(tree: Tree) -> String {
+    let (mut parts, mut all) = (parts(tree).into_iter(), String::new());
+    let mut letters = form(tree[0]).pattern.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let Some(part) = letter.is_ascii_uppercase().then(|| parts.next()).flatten() else {
+            all.push(letter);
+            continue;
+        };
+        let looser = match (all.chars().last(), letters.peek()) {
+            (_, Some('^')) => "+-*/^",
+            (Some('*' | '-'), _) | (_, Some('*' | '/')) => "+-",
+            _ => "",
+        };
+        let (part, mut depth) = (text(part), 0);
+        let needs_brackets = part.chars().any(|letter| {
+            depth += i32::from(letter == '(') - i32::from(letter == ')');
+            depth == 0 && looser.contains(letter)
+        });
+        if needs_brackets {
+            all += &["(", &part, ")"].concat();
+        } else if part != "1" || letters.next_if_eq(&'*').is_none() {
+            all += &part;
+        }
+    }
+    all
 }
 
 #[cfg(test)]
@@ -232,22 +201,34 @@ mod tests {
     use crate::description::Server;
 
     #[test]
-    fn the_probabilities_add_up() {
-        let sum = |choices: &[(String, f64)]| choices.iter().map(|choice| choice.1).sum::<f64>();
-        let (perimeters, slots) = CHOICES.split_last().unwrap();
-        let departures = slots.iter().map(|slot| sum(&slot[1..])).sum();
-        for total in [sum(perimeters), departures, DEPARTURES.iter().sum()] {
-            assert!((total - 1.0).abs() < 1e-9, "{total}");
-        }
+    fn the_favourites_lead() {
+        let mut plain = Guess::default().neighbours();
+        plain.sort_by(|a, b| b.prior().total_cmp(&a.prior()));
+        plain.dedup();
+        let leaders = Vec::from_iter(plain[..4].iter().map(|guess| guess.description()));
+        assert_eq!(leaders, FAVOURED.map(|entry| entry.0));
     }
 
     #[test]
-    fn every_departure_from_the_plain_form_is_a_description() {
-        assert_eq!(Guess::default().description(), "liberties");
-        for guess in Guess::default().neighbours() {
-            let description = guess.description();
-            let server = description.parse::<Server>();
-            assert_eq!(server.map(|server| server.to_string()), Ok(description));
+    fn changes_nest_with_the_brackets_that_they_need_and_can_be_undone() {
+        let mut guess = Guess::default();
+        for description in [
+            "area^2*min(liberties,5)",
+            "area^2*(1+min(liberties,5))",
+            "area^2*(1+min(liberties,5))^2",
+            "area^2*(1+min(liberties+2*rim,5))^2",
+            "area^2*(1+min(liberties+2*rim,5))^2+area",
+            "area^2*(1+min(liberties+2*rim,5))^2+area:other=0.5",
+        ] {
+            let mut neighbours = guess.neighbours().into_iter();
+            let next = neighbours.find(|next| next.description() == description);
+            let next = next.expect(description);
+            assert!(next.neighbours().contains(&guess) && next.prior() < guess.prior());
+            assert_eq!(
+                description.parse::<Server>().unwrap().to_string(),
+                description
+            );
+            guess = next;
         }
     }
 }

@@ -24,6 +24,12 @@ const LEAST_HOPE: f64 = 0.01;
 const LEAST_WEIGHT: f64 = 1e-30;
 /// A hypothesis with less than this part of the total weight is left waiting.
 const NEGLIGIBLE: f64 = 3e-4;
+/// That part has doubled once the leader has foreseen this many moves in a row, for then a rival
+/// would most likely only agree with it. It grows no further than the second figure.
+const STREAK: f64 = 5.0;
+const TELLING: f64 = 0.1;
+/// A hypothesis is pursued down to this part of the next one's weight, as to come back to it is dear.
+const LEEWAY: f64 = 0.02;
 /// No neighbour has much more than this part of a guess's prior, unless it is a plainer one.
 const NEIGHBOUR_PRIOR: f64 = 0.05;
 /// How far one test moves an observation's severity.
@@ -59,6 +65,8 @@ pub struct Inquiry {
     known: HashSet<u64>,
     /// The prior probability of all guesses together.
     share: f64,
+    /// How many moves in a row the leader has foreseen.
+    streak: u32,
     /// The rule for ties that the user has named for any server.
     ties: Option<Ties>,
     scope: Scope,
@@ -75,6 +83,7 @@ impl Inquiry {
             proposed: HashSet::new(),
             known: HashSet::new(),
             share,
+            streak: 0,
             ties,
             scope,
         };
@@ -148,7 +157,11 @@ impl Inquiry {
         let (mut before, mut after) = rival;
         for at in standing {
             let old = self.hypotheses[at].weight;
-            let least = if self.test(at, last) { 0.0 } else { hoped(old) };
+            let is_hit = self.test(at, last);
+            if tested.is_empty() {
+                self.streak = (self.streak + 1) * u32::from(is_hit);
+            }
+            let least = if is_hit { 0.0 } else { hoped(old) };
             before += old;
             after += self.hypotheses[at].weight.max(least);
             tested.push(at);
@@ -169,8 +182,10 @@ impl Inquiry {
     /// or `keep_going`, which is asked before each node, says no. Returns whether it has finished.
     pub fn search(&mut self, rival: f64, keep_going: &mut dyn FnMut() -> bool) -> bool {
         let mut total = rival + self.total();
+        self.expand_leader();
+        let contentment = 1.0 + (f64::from(self.streak) / STREAK).powi(3);
         loop {
-            let bar = NEGLIGIBLE * total;
+            let bar = (NEGLIGIBLE * contentment).min(TELLING) * total;
             let top = self
                 .waiting
                 .peek()
@@ -181,14 +196,14 @@ impl Inquiry {
                     .waiting
                     .peek()
                     .map_or(0.0, |next| f64::from_bits(next.0));
-                let Some(is_current) = self.pursue(at, bar.max(runner_up / 2.0), keep_going) else {
+                let Some(is_current) = self.pursue(at, bar.max(runner_up * LEEWAY), keep_going)
+                else {
                     return false;
                 };
-                let weight = self.hypotheses[at].weight;
-                if is_current && weight > self.total() / 2.0 {
-                    self.expand(at);
+                if is_current {
+                    total += self.hypotheses[at].weight;
+                    self.expand_leader();
                 }
-                total += if is_current { weight } else { 0.0 };
             } else if let Some(at) = self.best_unexpanded(bar) {
                 if !keep_going() {
                     return false;
@@ -287,6 +302,13 @@ impl Inquiry {
         let merit = |at: &Hypothesis| (at.tested.count_ones(), at.weight.to_bits());
         open.max_by_key(|(_, hypothesis)| merit(hypothesis))
             .map(|(at, _)| at)
+    }
+
+    fn expand_leader(&mut self) {
+        let weight = |&at: &usize| self.hypotheses[at].weight.to_bits();
+        if let Some(leader) = self.current.iter().copied().max_by_key(weight) {
+            self.expand(leader);
+        }
     }
 
     fn expand(&mut self, at: usize) {

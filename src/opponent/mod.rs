@@ -3,6 +3,7 @@
 mod belief;
 mod family;
 mod forecast;
+mod grammar;
 mod guess;
 mod hypothesis;
 #[cfg(feature = "cli")]

@@ -379,9 +379,13 @@ impl<'a> Survey<'a> {
     #[inline(always)]
     fn each_within_reach(&self, cell: Cell, mut visit: impl FnMut(Label)) {
         let (sides, corners) = cell.ring().split_at(4);
-        sides.iter().for_each(|at| visit(self.labels[at.index()]));
+        for at in sides {
+            visit(self.labels[at.index()]);
+        }
         if self.worth.reach == Reach::Corners {
-            corners.iter().for_each(|at| visit(self.labels[at.index()]));
+            for at in corners {
+                visit(self.labels[at.index()]);
+            }
         }
     }
 

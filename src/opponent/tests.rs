@@ -1,6 +1,5 @@
 use std::collections::BTreeSet;
 
-use super::guess::Guess;
 use super::*;
 use crate::description::{Measure, Server, Ties, Value};
 use crate::eval::Style;
@@ -215,6 +214,11 @@ fn every_measure_plays_plain_minimax_up_to_the_edges_of_the_largest_board() {
             let server = server(&format!("area^2*{}:plies={plies}", measure.name()));
             assert_minimax(&server, position(&mut random, side, plies));
         }
+        // Only where most cells are empty are some pairs of moves bounded and never tried.
+        let bent = server(&format!("area*sqrt(1+{})", measure.name()));
+        for server in [server(&format!("area^2*{}", measure.name())), bent] {
+            assert_minimax(&server, random.position(4, 12));
+        }
     }
     for name in [
         "liberties",
@@ -322,12 +326,20 @@ fn a_server_is_the_same_in_other_words_and_differs_from_its_neighbours() {
     ] {
         assert_eq!(print(one), print(other), "{other}");
     }
-    let neighbours = BTreeSet::from_iter(Guess::default().neighbours().map(Guess::description));
-    let simple = neighbours
+    let (forms, mut prints) = (
+        ["M", "(1+M)", "(2+M)", "sqrt(M)", "M:plies=2", "M:other=2"],
+        BTreeSet::new(),
+    );
+    for (form, measure) in forms
         .iter()
-        .filter(|text| !text.contains("(liberties,") || !text.contains("s)"));
-    let prints = BTreeSet::from_iter(simple.clone().map(|text| print(text)));
-    assert!(prints.len() + 25 > simple.count());
+        .flat_map(|form| Measure::ALL.map(|at| (form, at)))
+    {
+        let description = format!("area^2*{}", form.replace('M', measure.name()));
+        assert!(
+            prints.insert(server(&description).fingerprint()),
+            "{description}"
+        );
+    }
     for cap in 1..=20 {
         let capped = server(&format!("area^2*min(liberties,{cap})"));
         assert_ne!(capped.fingerprint(), print("liberties"));
