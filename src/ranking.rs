@@ -1,7 +1,25 @@
-//! A sort that is quick to compile. Each use of the standard library's adds a third of a second
+//! Sorts that are quick to compile. Each use of the standard library's adds a third of a second
 //! to the build of a submission.
 
 use std::cmp::Ordering;
+
+/// The one use of the standard library's sort.
+#[inline(never)]
+pub fn sort_words(words: &mut [i64]) {
+    words.sort_unstable();
+}
+
+/// A stable sort for long lists.
+pub fn sort_long<T: Copy>(items: &mut [T], key: impl Fn(&T) -> i32) {
+    let (old, mut words) = (items.to_vec(), vec![0; items.len()]);
+    for (place, word) in words.iter_mut().enumerate() {
+        *word = i64::from(key(&old[place])) << 32 | place as i64;
+    }
+    sort_words(&mut words);
+    for (item, word) in items.iter_mut().zip(words) {
+        *item = old[word as u32 as usize];
+    }
+}
 
 /// A stable sort by insertion, for short lists.
 pub fn sort_short<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
@@ -33,7 +51,7 @@ mod tests {
     use crate::random::SplitMix;
 
     #[test]
-    fn both_agree_with_a_stable_sort() {
+    fn all_agree_with_a_stable_sort() {
         let mut random = SplitMix::new(1);
         let by_key = |a: &(usize, usize), b: &(usize, usize)| a.0.cmp(&b.0);
         for length in 0..40 {
@@ -42,6 +60,9 @@ mod tests {
             expected.sort_by(by_key);
             sort_short(&mut all, by_key);
             assert_eq!(all, expected);
+            let mut long = items.clone();
+            sort_long(&mut long, |item| item.0 as i32 - 4);
+            assert_eq!(long, expected);
             for count in 0..length + 2 {
                 let mut first = items.clone();
                 keep_first(&mut first, count, by_key);

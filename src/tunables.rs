@@ -55,8 +55,6 @@ tunables! {
     killers = 1 in 0..=1;
     /// Switch: the history table
     history = 1 in 0..=1;
-    /// Switch: null move
-    null_move = 1 in 0..=1;
     /// Switch: the transposition table
     table = 1 in 0..=1;
     /// Switch: the endgame solver
@@ -87,8 +85,6 @@ tunables! {
     gap_limit_per_ply = 43 in 0..=300;
     /// Reduction for each halving of the probability of a shallow reply, in hundredths of a ply
     reply_reduction = 80 in 10..=400;
-    /// Reduction of the search after a pass, in plies
-    null_reduction = 3 in 1..=5;
     /// The greatest depth at which the next two margins apply, in plies
     static_depth = 3 in 0..=10;
     /// Lead over beta that ends a shallow search, for each ply, in percent of a tempo

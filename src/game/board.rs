@@ -3,7 +3,7 @@
 use super::{Bitboard, Bits, BoardSize, Cell, Colour, Position};
 use crate::random::SplitMix;
 
-/// The most moves and passes that can be made on a [`Board`] without taking any back.
+/// The most moves that can be made on a [`Board`] without taking any back.
 pub const MAX_PLY: usize = 64;
 
 /// A chequerboard has the most groups of one colour.
@@ -47,7 +47,7 @@ pub struct State {
     /// The side to move, then the other.
     armies: [Army; 2],
     empty_count: usize,
-    /// A hash for the side to move, then the one that holds if it passes.
+    /// A hash for the side to move, then the one that the other side would have.
     keys: [u64; 2],
 }
 
@@ -201,16 +201,7 @@ impl Board {
         list[place] = group;
     }
 
-    /// Gives the move to the other side, and returns what [`Self::take_back`] needs.
-    #[inline(always)]
-    pub fn pass(&mut self) -> State {
-        let before = self.state;
-        self.state.armies.reverse();
-        self.state.keys.reverse();
-        before
-    }
-
-    /// Goes back to before the move or pass that returned `before`.
+    /// Goes back to before the move that returned `before`.
     #[inline(always)]
     pub fn take_back(&mut self, before: State) {
         self.groups
@@ -301,16 +292,5 @@ mod tests {
                 assert_eq!((board.margin(), board.key()), (margin, key));
             }
         }
-    }
-
-    #[test]
-    fn a_pass_turns_the_margin_and_changes_the_key() {
-        let mut board = Board::new();
-        board.set(&"BB./.W./...".parse().unwrap());
-        let key = board.key();
-        assert_eq!(board.margin(), -3);
-        board.pass();
-        assert_eq!(board.margin(), 3);
-        assert_ne!(board.key(), key);
     }
 }

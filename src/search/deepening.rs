@@ -6,6 +6,7 @@ use super::pvs::Stopped;
 use super::{Depth, Monitor, Report, Request, RootMove, Search};
 use crate::eval::{Evaluation, Score};
 use crate::game::{Bitboard, Bits, Side};
+use crate::ranking::sort_long;
 
 impl Search {
     /// Gives the last depth that was completed.
@@ -15,7 +16,6 @@ impl Search {
             depth: Depth::ZERO,
             alpha: -Score::INFINITY,
             beta: Score::INFINITY,
-            follows_pass: false,
         };
         self.list_root_moves(request);
         let lines = request.lines.min(self.root_moves.len());
@@ -63,15 +63,12 @@ impl Search {
                 line: MainLine::join(cell, &MainLine::EMPTY),
                 is_searched: false,
                 policy_gap: evaluation.map_or(0, |found| found.policy_gap(cell)),
-                tie_break: self.random.draw() as u32,
+                tie_break: self.random.draw() as u16,
             }));
-        self.root_moves.sort_unstable_by_key(|at| {
-            (
-                at.policy_gap,
-                !growing.contains(at.cell),
-                at.tie_break,
-                at.cell,
-            )
+        sort_long(&mut self.root_moves, |at| {
+            at.policy_gap << 17
+                | i32::from(!growing.contains(at.cell)) << 16
+                | i32::from(at.tie_break)
         });
         // The likeliest move may be none of those on offer.
         let least = self.root_moves.first().map_or(0, |first| first.policy_gap);

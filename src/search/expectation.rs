@@ -28,7 +28,7 @@ impl Search {
                 continue;
             }
             let before = self.board.play::<Bitboard>(favourite.cell);
-            let score = -self.pvs(node.opened().child(Some(favourite.cell), depth), monitor)?;
+            let score = -self.pvs(node.opened().child(depth), monitor)?;
             self.board.take_back(before);
             expected = expected + (score - standing).times(favourite.probability());
             if place == 0 {

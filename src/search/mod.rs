@@ -78,7 +78,7 @@ pub struct RootMove {
     /// That of a [`Candidate`].
     policy_gap: i32,
     /// Drawn at random, to order moves that are otherwise equal.
-    tie_break: u32,
+    tie_break: u16,
 }
 
 impl RootMove {

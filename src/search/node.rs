@@ -2,7 +2,6 @@
 
 use super::Depth;
 use crate::eval::Score;
-use crate::game::Cell;
 
 /// What is asked of one node.
 #[derive(Clone, Copy)]
@@ -11,7 +10,6 @@ pub struct Node {
     pub depth: Depth,
     pub alpha: Score,
     pub beta: Score,
-    pub follows_pass: bool,
 }
 
 impl Node {
@@ -21,15 +19,14 @@ impl Node {
         self.beta - self.alpha > Score::GRAIN
     }
 
-    /// The node after a move or a pass.
+    /// The node after a move.
     #[inline(always)]
-    pub fn child(&self, cell: Option<Cell>, depth: Depth) -> Self {
+    pub fn child(&self, depth: Depth) -> Self {
         Self {
             ply: self.ply + 1,
             depth,
             alpha: -self.beta,
             beta: -self.alpha,
-            follows_pass: cell.is_none(),
         }
     }
 

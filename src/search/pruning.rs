@@ -37,15 +37,6 @@ impl Pruning {
                 || standing + margin(self.tunables.futility_margin) <= alpha)
     }
 
-    /// The depth to search after a pass, if one is worth trying. A stone never hurts its owner,
-    /// so a side that reaches beta by passing would reach it by moving.
-    pub fn null_move_depth(&self, node: Node, standing: Score) -> Option<Depth> {
-        let is_allowed = self.is_on() && self.tunables.null_move == 1 && !node.follows_pass;
-        let is_promising = node.depth > Depth::ONE && standing >= node.beta;
-        (is_allowed && is_promising)
-            .then_some(node.depth - Depth(1 + self.tunables.null_reduction as u8))
-    }
-
     /// Whether this move, and so each after it, is too late or too unlikely to try.
     pub fn is_beyond_width(&self, depth: Depth, candidate: Candidate) -> bool {
         let tunables = &self.tunables;

@@ -47,9 +47,6 @@ impl Search {
         if self.pruning.takes_mean(self.turns[node.ply % 2].styles[0]) {
             return self.expect(node, &evaluation, monitor);
         }
-        if !node.is_principal() && self.holds_after_pass(node, standing, monitor)? {
-            return Ok(node.beta);
-        }
 
         let hint = known.and_then(|known| known.best);
         let (score, best) = self.try_moves(node, hint, &evaluation, monitor)?;
@@ -71,22 +68,6 @@ impl Search {
             );
         }
         Ok(score)
-    }
-
-    /// Null move: whether the side to move reaches beta even if it passes.
-    fn holds_after_pass(
-        &mut self,
-        node: Node,
-        standing: Score,
-        monitor: &mut dyn Monitor,
-    ) -> Result<bool, Stopped> {
-        let Some(depth) = self.pruning.null_move_depth(node, standing) else {
-            return Ok(false);
-        };
-        let before = self.board.pass();
-        let score = -self.pvs(node.child(None, depth), monitor)?;
-        self.board.take_back(before);
-        Ok(score >= node.beta)
     }
 
     /// The best score, and its move if that beat alpha.
@@ -128,18 +109,18 @@ impl Search {
         candidate: Candidate,
         monitor: &mut dyn Monitor,
     ) -> Result<Score, Stopped> {
-        let (cell, depth) = (Some(candidate.cell), node.depth - Depth::ONE);
+        let depth = node.depth - Depth::ONE;
         let before = self.board.play::<Bitboard>(candidate.cell);
         let mut score = Score::INFINITY;
         if candidate.place > 0 {
             let reduced = self.pruning.reduced(depth, candidate);
-            score = -self.pvs(node.scout().child(cell, reduced), monitor)?;
+            score = -self.pvs(node.scout().child(reduced), monitor)?;
             if score > node.alpha && reduced < depth {
-                score = -self.pvs(node.scout().child(cell, depth), monitor)?;
+                score = -self.pvs(node.scout().child(depth), monitor)?;
             }
         }
         if candidate.place == 0 || (node.alpha < score && score < node.beta) {
-            score = -self.pvs(node.child(cell, depth), monitor)?;
+            score = -self.pvs(node.child(depth), monitor)?;
         }
         self.board.take_back(before);
         Ok(score)
