@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::game::{Bitboard, Bits};
+use crate::game::{Bitboard, Bits, Cell};
 
 /// A group, and what lies around it.
 #[derive(Clone, Copy)]
@@ -92,32 +92,58 @@ impl Measure {
             board,
         } = group;
         let others = board - stones;
+        // Each way of counting is written once, as each copy is dear to compile.
+        let faced = match self {
+            Self::Contacts | Self::Touches => empty,
+            Self::Inner => others,
+            Self::Hostile => enemy,
+            Self::Boundary => stones,
+            Self::Edge => board,
+            Self::Outside => return outside(stones, board) as u16,
+            Self::Width | Self::Height => return span(stones, self == Self::Width) as u16,
+            _ => return self.cells(group).count() as u16,
+        };
+        let sides = sides(stones, faced);
         let count = match self {
-            Self::Area => stones.count(),
-            Self::Liberties => (stones.grown() & empty).count(),
-            Self::Neighbours => (stones.grown() & others).count(),
-            Self::Enemies => (stones.grown() & enemy).count(),
-            Self::Diagonal => (stones.blurred() & empty).count(),
-            Self::Surround => (stones.blurred() & others).count(),
-            Self::Foes => (stones.blurred() & enemy).count(),
-            Self::Outside => outside(stones, board),
-            Self::Contacts => sides(stones, empty),
-            Self::Inner => sides(stones, others),
-            Self::Hostile => sides(stones, enemy),
-            Self::Boundary => 4 * stones.count() - sides(stones, stones),
-            Self::Edge => 4 * stones.count() - sides(stones, board),
-            Self::Touches => sides(stones, empty) + corners(stones, empty),
-            Self::Rim => (stones & empty.grown()).count(),
-            Self::Fringe => (stones & empty.blurred()).count(),
-            Self::Border => (stones & others.grown()).count(),
-            Self::Shell => (stones & (others.grown() | edge(board))).count(),
-            Self::Crust => (stones & (others.blurred() | edge(board))).count(),
-            Self::Exposed => (stones & (empty.grown() | edge(board))).count(),
-            Self::Width => stones.rows().fold(0, |all, row| all | row).count_ones(),
-            Self::Height => stones.rows().map(|row| u32::from(row != 0)).sum(),
+            Self::Boundary | Self::Edge => 4 * stones.count() - sides,
+            Self::Touches => sides + corners(stones, empty),
+            _ => sides,
         };
         count as u16
     }
+
+    /// What it counts, if that is a set of cells.
+    #[inline(always)]
+    fn cells(self, group: &Group) -> Bitboard {
+        let (stones, empty, others) = (group.stones, group.empty, group.board - group.stones);
+        let (of, near) = match self {
+            Self::Liberties | Self::Diagonal => (empty, stones),
+            Self::Neighbours | Self::Surround => (others, stones),
+            Self::Enemies | Self::Foes => (group.enemy, stones),
+            Self::Rim | Self::Fringe | Self::Exposed => (stones, empty),
+            Self::Border | Self::Shell | Self::Crust => (stones, others),
+            _ => return stones,
+        };
+        let mut around = match self {
+            Self::Diagonal | Self::Surround | Self::Foes | Self::Fringe | Self::Crust => {
+                near.blurred()
+            }
+            _ => near.grown(),
+        };
+        if matches!(self, Self::Shell | Self::Crust | Self::Exposed) {
+            around = around | edge(group.board);
+        }
+        of & around
+    }
+}
+
+/// The columns that `stones` have, or else the rows.
+fn span(stones: Bitboard, is_width: bool) -> u32 {
+    let line = |cell: Cell| if is_width { cell.col() } else { cell.row() };
+    let lines = stones
+        .into_iter()
+        .fold(0_u16, |all, cell| all | 1 << line(cell));
+    lines.count_ones()
 }
 
 /// The sides that `stones` share with `cells`.

@@ -225,7 +225,7 @@ impl<'a> Parser<'a> {
         if term.range().is_some() {
             return Ok(term);
         }
-        let cause = "this can be infinite or undefined; a measure such as `liberties` can be 0";
+        let cause = "this can be infinite or undefined, as `area` can be 1 and `liberties` 0";
         self.fail(at, cause.into())
     }
 

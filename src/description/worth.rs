@@ -172,8 +172,8 @@ pub struct Worth {
     pub reach: Reach,
     /// Its one perimeter, if that counts the empty cells within reach.
     pub squeezed: Option<Measure>,
-    /// Two stones that touch no others of their side are worth at most this much more than each alone.
-    pub pairing: Value,
+    /// Two stones that touch no others of their side are worth at most this many points more than each alone.
+    pub pairing: f64,
     is_whole_and_linear: bool,
 }
 
@@ -195,8 +195,7 @@ impl Worth {
             is_whole_and_linear: term.is_whole_and_linear(),
             term,
             point,
-            // Each of the four worths is rounded.
-            pairing: ((most.max(2.0 * most) - 2.0 * least) * point) as Value + 5,
+            pairing: most.max(2.0 * most) - 2.0 * least,
             reach: (measures.iter()).fold(Reach::Nowhere, |most, at| most.max(at.reach())),
             squeezed: match measures[..] {
                 [only @ (Measure::Liberties | Measure::Diagonal)] => Some(only),

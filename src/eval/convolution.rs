@@ -11,6 +11,9 @@ use super::wiring::{Site, Wiring, TAP_OFFSETS};
 use crate::game::{Cell, Side};
 use crate::simd::{Arithmetic, ByteMatrix, Bytes, Grid, Matrix, Portable, Rows, Sums, Vector};
 
+/// [`Arithmetic::multiply`]. The rest of a 16-bit convolution is little work, and is compiled once.
+type Multiply<const PAIRS: usize> = fn(&Matrix<PAIRS>, &[Vector], &mut [Sums], Rows);
+
 /// The matrix of each tap. Those that are not in the mask are all zero.
 #[derive(PartialEq, Eq)]
 pub struct Kernel<M> {
@@ -121,16 +124,7 @@ impl Cells {
     ) {
         match convolutions {
             Convolutions::Words(kernels) => {
-                wiring.list_taps();
-                for site in &wiring.sites {
-                    let cell = usize::from(site.cell);
-                    self.hidden[cell] = scaled(&features[cell]);
-                    self.sums[cell] = stones.around::<A>(site);
-                }
-                kernels
-                    .stem
-                    .convolve::<A>(&self.hidden, &mut self.sums, wiring);
-                self.activate::<A>(wiring);
+                self.start_in_words(&kernels.stem, stones, features, wiring, A::multiply);
             }
             Convolutions::Bytes(kernels) => {
                 for cell in indices(&wiring.cells) {
@@ -161,13 +155,7 @@ impl Cells {
     ) {
         match convolutions {
             Convolutions::Words(Kernels { blocks, .. }) => {
-                blocks[2 * block].convolve::<A>(&self.activations, &mut self.sums, wiring);
-                for cell in indices(&wiring.cells) {
-                    self.hidden[cell] = activated::<A>(&self.sums[cell]);
-                    self.sums[cell] = widened::<A>(&self.activations[cell]);
-                }
-                blocks[2 * block + 1].convolve::<A>(&self.hidden, &mut self.sums, wiring);
-                self.activate::<A>(wiring);
+                self.update_in_words(&blocks[2 * block..], wiring, A::multiply);
             }
             Convolutions::Bytes(Kernels { blocks, .. }) if A::HOLDS_A_MATRIX => {
                 blocks[2 * block].apply_all::<A>(&self.bytes, &mut self.sums, wiring);
@@ -192,10 +180,42 @@ impl Cells {
         }
     }
 
-    #[inline(always)]
-    fn activate<A: Arithmetic>(&mut self, wiring: &Wiring) {
+    fn start_in_words<const PAIRS: usize>(
+        &mut self,
+        stem: &Kernel<Matrix<PAIRS>>,
+        stones: &StoneSums,
+        features: &Grid<[u8; CELL_FEATURES]>,
+        wiring: &mut Wiring,
+        multiply: Multiply<PAIRS>,
+    ) {
+        wiring.list_taps();
+        for site in &wiring.sites {
+            let cell = usize::from(site.cell);
+            self.hidden[cell] = scaled(&features[cell]);
+            self.sums[cell] = stones.around::<Portable>(site);
+        }
+        stem.convolve(&self.hidden, &mut self.sums, wiring, multiply);
+        self.activate(wiring);
+    }
+
+    fn update_in_words<const PAIRS: usize>(
+        &mut self,
+        kernels: &[Kernel<Matrix<PAIRS>>],
+        wiring: &Wiring,
+        multiply: Multiply<PAIRS>,
+    ) {
+        kernels[0].convolve(&self.activations, &mut self.sums, wiring, multiply);
         for cell in indices(&wiring.cells) {
-            self.activations[cell] = activated::<A>(&self.sums[cell]);
+            self.hidden[cell] = activated::<Portable>(&self.sums[cell]);
+            self.sums[cell] = widened::<Portable>(&self.activations[cell]);
+        }
+        kernels[1].convolve(&self.hidden, &mut self.sums, wiring, multiply);
+        self.activate(wiring);
+    }
+
+    fn activate(&mut self, wiring: &Wiring) {
+        for cell in indices(&wiring.cells) {
+            self.activations[cell] = activated::<Portable>(&self.sums[cell]);
         }
     }
 
@@ -233,14 +253,15 @@ impl Cells {
 
 impl<const PAIRS: usize> Kernel<Matrix<PAIRS>> {
     /// Tap by tap, so that each tap's weights stay in the nearest cache while they are used.
-    fn convolve<A: Arithmetic>(
+    fn convolve(
         &self,
         inputs: &Grid<Vector>,
         sums: &mut Grid<Sums>,
         wiring: &Wiring,
+        multiply: Multiply<PAIRS>,
     ) {
         for tap in (0..TAPS).filter(|tap| self.mask >> tap & 1 == 1) {
-            A::multiply(&self.taps[tap], inputs, sums, wiring.rows(tap));
+            multiply(&self.taps[tap], inputs, sums, wiring.rows(tap));
         }
     }
 }

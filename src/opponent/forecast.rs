@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::hypothesis::Hypothesis;
 use crate::description::{Server, Ties};
-use crate::eval::shape::SHALLOW_STYLES;
 use crate::eval::Style;
 use crate::game::{Bitboard, Bits, BoardSize, Cell};
 use crate::ranking::keep_first;
@@ -21,8 +20,8 @@ const CERTAIN_MISSES: f32 = 0.02;
 const CHANCE_IF_MISSED: f32 = 0.15;
 /// The replicas that are left out are taken to differ from the suspects on this part of their moves.
 const DISSENT: f64 = 0.25;
-/// The most of the suspects' weight that may care less for liberties than the chosen style.
-const OVERRATED: f64 = 0.1;
+/// The most of the suspects' weight that may differ in style from the leader, if it is to keep its own.
+const OTHER_STYLES: f64 = 0.1;
 
 /// A replica with a rule for ties.
 #[derive(Clone)]
@@ -105,7 +104,7 @@ impl Forecast {
         }
         odds.0[SUSPECTS] = unknown as f32;
         Self {
-            style: safest_style(&found, listed),
+            style: common_style(&found, listed),
             suspects: found.into_iter().map(|entry| entry.1).collect(),
             odds,
         }
@@ -176,24 +175,18 @@ impl Forecast {
 }
 
 /// The leader's style if nearly all suspects have it, whose weights add up to `total`. Otherwise it
-/// is a low quantile of their care for liberties: to count on a greed for liberties that is not
-/// there costs more than to overlook one.
-fn safest_style(suspects: &[(f64, Suspect)], total: f64) -> Style {
-    let leading = suspects[0].1.replica.network_style();
-    let others = (suspects.iter()).filter(|entry| entry.1.replica.network_style() != leading);
-    if others.map(|entry| entry.0).sum::<f64>() <= OVERRATED * total {
-        return leading;
+/// is that of their mean care for liberties.
+fn common_style(suspects: &[(f64, Suspect)], total: f64) -> Style {
+    let (leading, mut others, mut care) = (suspects[0].1.replica.network_style(), 0.0, 0.0);
+    for (weight, Suspect { replica, .. }) in suspects {
+        others += weight / total * f64::from(replica.network_style() != leading);
+        care += weight / total * f64::from(replica.care());
     }
-    let mut weight = 0.0;
-    let mut styles = (0..SHALLOW_STYLES as u8).map(Style::Shallow);
-    let safest = styles.find(|&style| {
-        let alike = suspects
-            .iter()
-            .filter(|entry| entry.1.replica.family_style() == style);
-        weight += alike.map(|entry| entry.0).sum::<f64>();
-        weight > OVERRATED * total
-    });
-    safest.unwrap_or(leading)
+    if others <= OTHER_STYLES {
+        leading
+    } else {
+        Style::Shallow((care + 0.5) as u8)
+    }
 }
 
 impl Odds {

@@ -20,7 +20,7 @@ const GRAMMAR: [(Kind, &[(f64, &str)]); 13] = [
             (0.06, "A"),
             (0.11, "A+C*P A+C*area*P (area+C*P)^E"),
             (0.03, "W+C*A W+C*P W+C*A*P"),
-            (0.01, "A-C*P A/(1+P) W-K W-C*A*P"),
+            (0.01, "A-C*P A/(K+P) W-K W-C*A*P"),
         ],
     ),
     // What the area contributes.
@@ -46,7 +46,7 @@ const GRAMMAR: [(Kind, &[(f64, &str)]); 13] = [
             (0.075, "min(P,T)"),
             (0.11, "P^R log(K+P) sqrt(P)"),
             (0.055, "P+C*P"),
-            (0.04, "max(P,K) P*P P/(1+P) min(P,C*P) P-C*P max(P,P) floor(P/T)"),
+            (0.04, "max(P,K) P*P P/(K+P) min(P,C*P) P-C*P max(P,P) floor(P/T)"),
         ],
     ),
     // A reading of the perimeter. The statement most likely means the first.

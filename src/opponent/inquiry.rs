@@ -24,10 +24,11 @@ const LEAST_HOPE: f64 = 0.01;
 const LEAST_WEIGHT: f64 = 1e-30;
 /// A hypothesis with less than this part of the total weight is left waiting.
 const NEGLIGIBLE: f64 = 3e-4;
-/// That part has doubled once the leader has foreseen this many moves in a row, for then a rival
-/// would most likely only agree with it. It grows no further than the second figure.
+/// [`NEGLIGIBLE`] has doubled once the leader has foreseen this many moves in a row, and goes on
+/// growing, as a rival would most likely only agree with it.
 const STREAK: f64 = 5.0;
-const TELLING: f64 = 0.1;
+/// The most that it grows to.
+const MOST_NEGLIGIBLE: f64 = 0.1;
 /// A hypothesis is pursued down to this part of the next one's weight, as to come back to it is dear.
 const LEEWAY: f64 = 0.02;
 /// No neighbour has much more than this part of a guess's prior, unless it is a plainer one.
@@ -136,8 +137,8 @@ impl Inquiry {
         leaders
     }
 
-    /// Adds a move, tests `standing` on it, and returns its hope, by which the weight of a `rival`
-    /// must be divided too. That is given before the move, and as it is hoped to be after it.
+    /// Adds a move, tests `standing` on it, the leader first, and returns its hope, by which the
+    /// weight of a `rival` must be divided too. That is given before the move, and as it is hoped to be after it.
     pub fn observe(
         &mut self,
         (position, cell): (Position, Cell),
@@ -185,7 +186,7 @@ impl Inquiry {
         self.expand_leader();
         let contentment = 1.0 + (f64::from(self.streak) / STREAK).powi(3);
         loop {
-            let bar = (NEGLIGIBLE * contentment).min(TELLING) * total;
+            let bar = (NEGLIGIBLE * contentment).min(MOST_NEGLIGIBLE) * total;
             let top = self
                 .waiting
                 .peek()
@@ -267,13 +268,15 @@ impl Inquiry {
         self.waiting.push((hypothesis.weight.to_bits(), at));
     }
 
-    /// Builds a hypothesis's server. It has none if its guess is no description, or repeats another.
+    /// Builds a hypothesis's server. It has none if its guess is no description, values nothing, or
+    /// repeats another.
     fn server(&mut self, at: usize) -> Option<&Server> {
         let hypothesis = &mut self.hypotheses[at];
         if let (None, Some(guess)) = (&hypothesis.server, hypothesis.guess) {
             let mut server = guess.description().parse::<Server>().ok();
             if !std::mem::replace(&mut hypothesis.is_vetted, true) {
-                server = server.filter(|server| self.known.insert(server.fingerprint()));
+                server =
+                    server.filter(|at| !at.is_worthless() && self.known.insert(at.fingerprint()));
             }
             let Some(mut server) = server else {
                 (hypothesis.guess, hypothesis.weight) = (None, 0.0);

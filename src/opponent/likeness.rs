@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
+use super::survey::count;
 use crate::description::{Group, Measure, Measures, Reach, Server};
 use crate::eval::Style;
-use crate::game::{Bitboard, BoardSize, Cell};
+use crate::game::{Bitboard, Bits, BoardSize, Cell};
 use crate::random::SplitMix;
+use crate::simd::Instructions;
 
 /// Boards to draw groups from, by the sixteenths of their cells that each side has.
 const SAMPLE_BOARDS: [(usize, usize); 5] = [(8, 1), (7, 4), (8, 7), (9, 6), (7, 0)];
@@ -36,7 +38,7 @@ static SAMPLES: LazyLock<Vec<Measures>> = LazyLock::new(|| {
                 enemy,
                 board,
             };
-            let area = Measure::Area.of(&group);
+            let area = stones.count() as u16;
             if area > SMALL_AREA || areas >> area & 1 == 0 {
                 areas |= 1 << area.min(SMALL_AREA + 1);
                 samples.push(group.measures());
@@ -66,11 +68,16 @@ static BOUNDARY: LazyLock<u64> = LazyLock::new(|| {
 
 impl Group {
     fn measures(&self) -> Measures {
-        Measure::ALL.map(|measure| measure.of(self))
+        Measure::ALL.map(|measure| count(measure, self, Instructions::Portable.checked()))
     }
 }
 
 impl Server {
+    /// Whether every group is worth nothing to it, so that it would fit any move.
+    pub(super) fn is_worthless(&self) -> bool {
+        SAMPLES.iter().all(|sample| self.worth.at(sample) == 0.0)
+    }
+
     /// The same for servers whose worths differ by a factor at most, and that search alike.
     pub(super) fn fingerprint(&self) -> u64 {
         let worths = SAMPLES.iter().map(|sample| self.worth.at(sample));
@@ -95,14 +102,18 @@ impl Server {
         }
     }
 
-    /// The nearest of the family's styles, by how much it cares for the room around a group: not at
-    /// all, a little, or much.
+    /// The nearest of the family's styles.
     pub(super) fn family_style(&self) -> Style {
-        Style::Shallow(match self.worth.reach {
+        Style::Shallow(self.care())
+    }
+
+    /// How much it cares for the room around a group: 0 for not at all, 1 for a little, 2 for much.
+    pub(super) fn care(&self) -> u8 {
+        match self.worth.reach {
             Reach::Nowhere => 0,
             _ if self.care_for_room() < LITTLE_CARE => 1,
             _ => 2,
-        })
+        }
     }
 
     /// The elasticity of worth in the measures that the other side can take away, over that in

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::outlook::{Breadth, Outlook};
+use super::outlook::{cell_of, word, Breadth, Outlook};
 use super::survey::Survey;
 use crate::description::Value;
 use crate::game::{Bitboard, Cell, Side};
-use crate::ranking::keep_first;
+use crate::ranking::{keep_first, sort_words};
 
 /// Beyond any value, with room to add gains to it.
 const UNBOUNDED: Value = Value::MAX / 4;
@@ -159,16 +159,17 @@ struct ThreePlies {
 impl ThreePlies {
     fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
         let outlook = Outlook::new(survey, side, breadth);
-        let (mut losses, mut urgent) = ([0; Cell::COUNT], Vec::from_iter(survey.empty()));
-        for &cell in &urgent {
+        let (mut losses, mut urgent) = ([0; Cell::COUNT], Vec::with_capacity(Cell::COUNT));
+        for (cell, gain) in outlook.gains() {
             losses[cell.index()] = survey.gain(cell, side.other());
+            urgent.push(word(cell, gain + losses[cell.index()]));
         }
-        urgent.sort_unstable_by_key(|&cell| Reverse(outlook.gain(cell) + losses[cell.index()]));
+        sort_words(&mut urgent);
         Self {
             side,
             outlook,
             losses,
-            urgent,
+            urgent: urgent.into_iter().map(cell_of).collect(),
             width: breadth.width(),
         }
     }
@@ -197,20 +198,20 @@ impl ThreePlies {
 
     /// A move's value and the best reply, or any reply that holds the value to `floor`.
     fn answer(&mut self, survey: &mut Survey, cell: Cell, floor: Value) -> (Value, Cell) {
-        let (first, stirred) = (self.outlook.gain(cell), survey.contested(cell));
+        let (first, contested) = (self.outlook.gain(cell), survey.contested(cell));
         let (mut worst, mut found) = (UNBOUNDED, 0);
         self.outlook
             .with_stone(survey, (cell, self.side), |survey, outlook| {
                 let likely = outlook.likely(cell);
                 let (next, gain) = outlook.gains().next().expect("two cells are left");
                 // Any other reply gains what it did, and leaves the best next move as it is.
-                let stirred = stirred | survey.contested(next) | Bitboard::of(next);
+                let contested = contested | survey.contested(next) | Bitboard::of(next);
                 let replies = self.urgent.iter().enumerate().filter(|&(index, &reply)| {
                     reply != cell && (index < self.width || likely.contains(reply))
                 });
                 for (index, &reply) in replies {
                     if first + gain - self.losses[reply.index()] >= worst
-                        && !stirred.contains(reply)
+                        && !contested.contains(reply)
                     {
                         continue;
                     }
@@ -233,9 +234,14 @@ impl ThreePlies {
         let (other, loss) = (self.side.other(), self.losses[reply.index()]);
         self.outlook
             .with_stone(survey, (reply, other), |survey, outlook| {
-                // So a pair of moves is tried once. Those beside groups go first, and spare the others.
+                // A refuted move has been tried with every other, so no later one need try it.
+                // Those beside groups go first, which spares most of the rest their stone.
                 let mut refuted = Bitboard::EMPTY;
-                moves.sort_unstable_by_key(|rated| !outlook.claimed.contains(rated.cell));
+                let mut claimed = 0;
+                for place in 0..moves.len() {
+                    moves.swap(claimed, place);
+                    claimed += usize::from(outlook.claimed.contains(moves[claimed].cell));
+                }
                 for rated in moves.iter_mut().filter(|rated| rated.cell != reply) {
                     let bounds = [leaders.best.value - 1 + loss, rated.value + loss];
                     let gain = outlook.pair(survey, rated.cell, refuted, bounds);

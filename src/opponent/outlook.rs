@@ -3,23 +3,21 @@
 use super::survey::Survey;
 use crate::description::Value;
 use crate::game::{Bitboard, Bits, Cell, Side};
+use crate::ranking::sort_words;
 
 /// A cell and its gain in one word, which sorts quickly: the largest gain first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ranked(i64);
+pub type Ranked = i64;
 
-impl Ranked {
-    fn new(cell: Cell, gain: Value) -> Self {
-        Self(-gain << 8 | cell.index() as i64)
-    }
+pub fn word(cell: Cell, gain: Value) -> Ranked {
+    -gain << 8 | cell.index() as i64
+}
 
-    fn cell(self) -> Cell {
-        Cell::from_index(self.0 as u8)
-    }
+pub fn cell_of(ranked: Ranked) -> Cell {
+    Cell::from_index(ranked as u8)
+}
 
-    fn gain(self) -> Value {
-        -(self.0 >> 8)
-    }
+fn gain_of(ranked: Ranked) -> Value {
+    -(ranked >> 8)
 }
 
 /// Which moves the inner plies try.
@@ -63,12 +61,16 @@ impl Outlook {
             side,
             breadth,
             gains: [0; Cell::COUNT],
-            shortlist: ranked.iter().take(SHORTLIST).map(|at| at.cell()).collect(),
+            shortlist: ranked
+                .iter()
+                .take(SHORTLIST)
+                .map(|&at| cell_of(at))
+                .collect(),
             claimed: survey.claimed(side),
             ranked,
         };
-        for entry in &outlook.ranked {
-            outlook.gains[entry.cell().index()] = entry.gain();
+        for &entry in &outlook.ranked {
+            outlook.gains[cell_of(entry).index()] = gain_of(entry);
         }
         outlook
     }
@@ -84,7 +86,9 @@ impl Outlook {
 
     /// Each empty cell and its gain, the largest first.
     pub fn gains(&self) -> impl Iterator<Item = (Cell, Value)> + '_ {
-        self.ranked.iter().map(|entry| (entry.cell(), entry.gain()))
+        self.ranked
+            .iter()
+            .map(|&entry| (cell_of(entry), gain_of(entry)))
     }
 
     /// Looks at the position with one more stone, and at the outlook there.
@@ -116,8 +120,8 @@ impl Outlook {
     /// The cells whose gains a stone changes.
     fn disturbed(&self, survey: &Survey, (cell, side): (Cell, Side)) -> Bitboard {
         if side == self.side {
-            let [shaken, paired] = survey.disturbed(cell, side);
-            shaken | paired
+            let [through_groups, paired] = survey.disturbed(cell, side);
+            through_groups | paired
         } else {
             survey.contested(cell)
         }
@@ -133,7 +137,11 @@ impl Outlook {
     fn merged(&self, kept: Bitboard, changed: Vec<Ranked>) -> Vec<Ranked> {
         let mut ranked = Vec::with_capacity(self.ranked.len());
         let mut changed = changed.into_iter().peekable();
-        for &old in self.ranked.iter().filter(|old| kept.contains(old.cell())) {
+        for &old in self
+            .ranked
+            .iter()
+            .filter(|&&old| kept.contains(cell_of(old)))
+        {
             while let Some(new) = changed.next_if(|&new| new < old) {
                 ranked.push(new);
             }
@@ -154,7 +162,8 @@ impl Outlook {
     }
 
     /// What this side gains by a stone that leaves an empty cell, and by its best one after that. A
-    /// sum outside the bounds is only known to be so. With a `refuted` cell none is above the lower.
+    /// sum outside the bounds is only known to be so. The `refuted` cells are known to give
+    /// no sum above the lower bound, and are not tried.
     pub fn pair(
         &self,
         survey: &mut Survey,
@@ -171,7 +180,7 @@ impl Outlook {
             // Two stones by themselves seldom gain enough to be worth placing.
             open = open | (paired & self.claimed);
             for &other in cell.ring() {
-                if self.gain(other) + survey.worth.pairing > best {
+                if self.gain(other) + survey.pairing(self.side) > best {
                     open = open | (paired & Bitboard::of(other));
                 }
             }
@@ -234,10 +243,10 @@ fn rank(survey: &Survey, side: Side, cells: Bitboard) -> Vec<Ranked> {
         #[inline(always)]
         || {
             for cell in cells {
-                ranked.push(Ranked::new(cell, survey.gain(cell, side)));
+                ranked.push(word(cell, survey.gain(cell, side)));
             }
         },
     );
-    ranked.sort_unstable();
+    sort_words(&mut ranked);
     ranked
 }

@@ -6,6 +6,7 @@ use super::minimax::{self, Wanted};
 use super::survey::Survey;
 use crate::description::{Server, Ties};
 use crate::game::{Bitboard, Cell, Position};
+use crate::ranking::sort_short;
 use crate::simd::Instructions;
 
 /// What values a full board by the real points.
@@ -29,7 +30,9 @@ impl Server {
             None | Some(Ties::Random) => {
                 (0..count).for_each(|first| moves.swap(first, first + below(count - first)));
             }
-            Some(ties) => moves.sort_by_key(|&cell| ties.rank(cell, size)),
+            Some(ties) => sort_short(&mut moves, |&a, &b| {
+                ties.rank(a, size).cmp(&ties.rank(b, size))
+            }),
         }
         let best = self.search(position, &moves, Wanted::First, Instructions::Native);
         best.into_iter().next()

@@ -18,8 +18,8 @@ struct Share {
     /// Its halo and its area, if the stone would join it.
     halo: Bitboard,
     area: u8,
-    /// The stone's gain, apart from the worth of the group that it makes. Unless it joins this
-    /// group, that is known only if the worth has a [squeezed](Worth::squeezed) measure.
+    /// The stone's gain, apart from the worth of the group that it makes. If it joins this group, that
+    /// is minus the group's worth. Otherwise it is known only for a [squeezed](Worth::squeezed) measure.
     beside: Value,
     at_a_corner: Value,
     /// Whether the stone can change what a distant one of its side gains from this group.
@@ -38,11 +38,12 @@ struct Entry {
 /// The groups of a position.
 pub struct Survey<'a> {
     pub instructions: Checked,
-    pub worth: &'a Worth,
+    worth: &'a Worth,
     /// The value of one point of each side's.
     points: [f64; 2],
-    /// Whether no measured group is known to lose the same to a second stone as to the first.
-    is_bent: bool,
+    /// Whether a second enemy stone may take more or less from a group than the first, in a worth
+    /// for which that cannot be checked group by group.
+    may_be_uneven: bool,
     board: Bitboard,
     empty: Bitboard,
     stones: [Bitboard; 2],
@@ -60,7 +61,7 @@ impl<'a> Survey<'a> {
             instructions: instructions.checked(),
             worth,
             points: [worth.point, worth.point * server.other],
-            is_bent: worth.squeezed.is_none() && !worth.is_linear(server.other),
+            may_be_uneven: worth.squeezed.is_none() && !worth.is_linear(server.other),
             board: stones[0] | stones[1] | position.empty(),
             empty: position.empty(),
             stones,
@@ -198,6 +199,11 @@ impl<'a> Survey<'a> {
         [far & others, (own & others) - far]
     }
 
+    /// [`Worth::pairing`] for the stones of `side`, with room for the rounding of each worth.
+    pub fn pairing(&self, side: Side) -> Value {
+        (self.worth.pairing * self.points[side as usize]) as Value + 5
+    }
+
     /// The cells within reach of the groups of `side`.
     pub fn claimed(&self, side: Side) -> Bitboard {
         self.halo(self.stones[side as usize])
@@ -283,7 +289,7 @@ impl<'a> Survey<'a> {
                 (own.beside, own.at_a_corner, own.carries) = (-worths[0], -loss, true);
                 let other = &mut shares[owner.other() as usize];
                 (other.beside, other.at_a_corner) = (loss, loss);
-                other.carries = worths[1] - worths[2] != loss || self.is_bent;
+                other.carries = worths[1] - worths[2] != loss || self.may_be_uneven;
             },
         );
     }
@@ -306,7 +312,7 @@ impl<'a> Survey<'a> {
     #[inline(always)]
     fn measured_value(&self, owner: Side, group: &Group) -> Value {
         let mut measures = Measures::default();
-        measures[Measure::Area as usize] = Measure::Area.of(group);
+        measures[Measure::Area as usize] = group.stones.count() as u16;
         for &measure in &self.worth.perimeters {
             measures[measure as usize] = count(measure, group, self.instructions);
         }
@@ -342,7 +348,8 @@ impl<'a> Survey<'a> {
 
     #[inline(always)]
     fn halo_of_one(&self, cell: Cell) -> Bitboard {
-        Bitboard::around(cell, self.worth.reach == Reach::Corners)
+        let has_corners = self.worth.reach == Reach::Corners;
+        Bitboard::around(cell, has_corners)
     }
 
     /// The groups beside an empty cell, each once.
@@ -414,7 +421,7 @@ fn places(wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
 
 /// A call, or the compiler would prepare every measure before the loop that takes one or two.
 #[inline(never)]
-fn count(measure: Measure, group: &Group, instructions: Checked) -> u16 {
+pub fn count(measure: Measure, group: &Group, instructions: Checked) -> u16 {
     instructions.enter(
         #[inline(always)]
         move || measure.of(group),

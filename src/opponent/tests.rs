@@ -207,6 +207,12 @@ fn random_descriptions_play_plain_minimax() {
 }
 
 #[test]
+fn a_heavy_other_side_plays_plain_minimax_in_four_plies() {
+    let position = "...B/..../..../...W".parse().unwrap();
+    assert_minimax(&server("liberties:plies=4:other=20"), position);
+}
+
+#[test]
 fn every_measure_plays_plain_minimax_up_to_the_edges_of_the_largest_board() {
     let mut random = SplitMix::new(2);
     for measure in Measure::ALL {

@@ -50,12 +50,6 @@ impl Bitboard {
         wide | up | down
     }
 
-    /// The cells of each row, as bits.
-    #[inline(always)]
-    pub fn rows(self) -> impl Iterator<Item = u16> {
-        (0..16).map(move |row| (self.0[row / 4] >> (row % 4 * 16)) as u16)
-    }
-
     #[inline(always)]
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);

@@ -213,7 +213,7 @@ fn a_greed_for_liberties_is_counted_on_only_once_it_is_named_or_shown() {
     let style = |game: &mut Game| game.belief.forecast().unwrap().style();
     assert_eq!(style(&mut Game::new("liberties")), Style::Server(0));
     let mut game = Game::new("server");
-    assert_eq!(style(&mut game), Style::Shallow(0));
+    assert_eq!(style(&mut game), Style::Shallow(1));
     game.play("liberties:first", 15);
     assert_eq!(style(&mut game), Style::Server(0));
 }

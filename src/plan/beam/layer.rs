@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
-use crate::eval::{log2, Favourite};
+use crate::eval::{log2, Favourite, Score};
 use crate::game::{Bits, Cell, Position};
 use crate::plan::draft::Appraisal;
+use crate::ranking::sort_long;
 use crate::tunables::Tunables;
 
 /// A position of the newest layer.
@@ -80,8 +81,9 @@ impl<'a> Candidates<'a> {
 /// Such tips tend to have one future, and would crowd every other idea out of the beam.
 fn ranks_among_alike(tips: &[Tip]) -> impl Iterator<Item = (u32, u32)> + '_ {
     let mut ranked: Vec<u32> = (0..tips.len() as u32).collect();
-    let margin = |&index: &u32| tips[index as usize].appraisal.margin;
-    ranked.sort_by(|a, b| margin(b).total_cmp(&margin(a)));
+    sort_long(&mut ranked, |&index| {
+        -Score::from_estimate(tips[index as usize].appraisal.margin).0
+    });
     let mut counts = HashMap::new();
     ranked.into_iter().map(move |index| {
         let position = &tips[index as usize].position;

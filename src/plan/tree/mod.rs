@@ -3,8 +3,6 @@
 mod graph;
 mod rules;
 
-use std::cmp::Reverse;
-
 use graph::{Choice, Graph, Outcome, State};
 use rules::{Pick, Rules};
 
@@ -13,6 +11,7 @@ use super::oracle::key;
 use super::Plan;
 use crate::game::{Cell, Position};
 use crate::opponent::Odds;
+use crate::ranking::sort_long;
 use crate::tunables::Tunables;
 
 /// A chance of a miss below this is ignored.
@@ -21,6 +20,9 @@ const SLIGHT_CHANCE: f32 = 0.03;
 const TELLING_MISSES: f32 = 0.2;
 /// An answer this likely stands for all of them at a move's first visit.
 const TYPICAL_ANSWER: f32 = 0.45;
+
+/// The bits that order answers of equal probability.
+const DRAW_BITS: u32 = 0xFFFF;
 
 pub struct Tree {
     graph: Graph,
@@ -187,11 +189,12 @@ impl Growth<'_, '_> {
         let cells = answers.cells().into_iter();
         outcomes.extend(cells.map(|answer| outcome(Some(answer), answers.probability(answer))));
         // Equal answers are drawn in one order for every move, so that luck cancels between them.
-        outcomes[first..].sort_by_cached_key(|outcome| {
+        sort_long(&mut outcomes[first..], |outcome| {
             let draw = outcome
                 .cell
-                .map(|answer| key(position, answer.index() as u64));
-            (Reverse(outcome.probability.to_bits()), draw)
+                .map_or(0, |at| key(position, at.index() as u64));
+            // The bits of a probability sort as it does, and its last ones are noise.
+            -((outcome.probability.to_bits() & !DRAW_BITS | draw as u32 & DRAW_BITS) as i32)
         });
         let listed: f32 = outcomes[first..].iter().map(|at| at.probability).sum();
         if listed <= 1.0 - SLIGHT_CHANCE {

@@ -124,6 +124,7 @@ pub fn run(args: &IdentifyArgs) -> Result<ExitCode> {
         note("It is a near miss. More --seconds or more games may find a better one.");
     }
     match &Vec::from_iter(identification.rivals().iter().map(Server::to_string))[..] {
+        [] if finding.predicted < finding.fresh => {}
         [] => note("No other description that was tried fits every move."),
         rivals => note(format_args!(
             "These fit too, but are less likely: {}",
