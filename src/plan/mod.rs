@@ -17,6 +17,7 @@ use crate::game::{Bitboard, Cell, Position};
 use crate::memory;
 use crate::opponent::Forecast;
 use crate::options::Options;
+use crate::tunables::Tunables;
 
 /// Room for a narrow plan of the longest game.
 const LEAST_BYTES: usize = 1 << 19;
@@ -59,8 +60,11 @@ pub type Spent<'a> = &'a dyn Fn(u64) -> f32;
 /// The caches that outlast one plan, and all the memory that a plan needs.
 pub struct Planner {
     oracle: Oracle,
-    beam: Beam,
-    tree: Tree,
+    /// At most one of these exists, so that it can have the room of both.
+    beam: Option<Beam>,
+    tree: Option<Tree>,
+    room: usize,
+    tunables: Tunables,
 }
 
 impl Planner {
@@ -68,8 +72,10 @@ impl Planner {
         let quarter = memory::granted(bytes).max(LEAST_BYTES) / 4;
         Self {
             oracle: Oracle::new(options, quarter),
-            beam: Beam::new(&options.tunables, 2 * quarter),
-            tree: Tree::new(&options.tunables, quarter),
+            beam: None,
+            tree: None,
+            room: 3 * quarter,
+            tunables: options.tunables.clone(),
         }
     }
 
@@ -87,8 +93,16 @@ impl Planner {
     pub fn plan(&mut self, brief: Brief, spent: Spent) -> Plan {
         let mut draft = Draft::new(brief, &mut self.oracle, spent);
         match brief.method {
-            Method::Beam => self.beam.plan(&mut draft),
-            Method::Tree => self.tree.plan(&mut draft),
+            Method::Beam => {
+                self.tree = None;
+                let beam = || Beam::new(&self.tunables, self.room);
+                self.beam.get_or_insert_with(beam).plan(&mut draft)
+            }
+            Method::Tree => {
+                self.beam = None;
+                let tree = || Tree::new(&self.tunables, self.room);
+                self.tree.get_or_insert_with(tree).plan(&mut draft)
+            }
         }
     }
 }
