@@ -60,12 +60,6 @@ static SAMPLES: LazyLock<Vec<Measures>> = LazyLock::new(|| {
     samples
 });
 
-static BOUNDARY: LazyLock<u64> = LazyLock::new(|| {
-    "boundary"
-        .parse()
-        .map_or(0, |server: Server| server.fingerprint())
-});
-
 impl Group {
     fn measures(&self) -> Measures {
         Measure::ALL.map(|measure| count(measure, self, Instructions::Portable.checked()))
@@ -92,12 +86,13 @@ impl Server {
     }
 
     /// The style of the network's that is nearest to it. Those of `liberties` and `contacts` also
-    /// suit other servers that care much for room, better than the family's does.
+    /// suit other servers that care much for room, better than the family's does, and that of
+    /// `boundary` suits any perimeter that the other side cannot change.
     pub(crate) fn network_style(&self) -> Style {
         match self.family_style() {
             style if self.is_narrow => style,
             Style::Shallow(2) => Style::Server(self.worth.squeezed.is_none().into()),
-            _ if self.fingerprint() == *BOUNDARY => Style::Server(2),
+            Style::Shallow(0) if !self.worth.perimeters.is_empty() => Style::Server(2),
             style => style,
         }
     }

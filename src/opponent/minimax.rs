@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::outlook::{cell_of, word, Breadth, Outlook};
+use super::outlook::{Breadth, Outlook};
+use super::ranked::{cell_of, word};
 use super::survey::Survey;
 use crate::description::Value;
 use crate::game::{Bitboard, Cell, Side};

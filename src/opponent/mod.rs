@@ -12,6 +12,7 @@ mod inquiry;
 mod likeness;
 mod minimax;
 mod outlook;
+mod ranked;
 mod replica;
 mod styles;
 mod survey;

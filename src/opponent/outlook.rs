@@ -1,24 +1,10 @@
 //! One side's gains in a position, which give its best gain after another stone at little cost.
 
+use super::ranked::{cell_of, gain_of, word, Ranked};
 use super::survey::Survey;
 use crate::description::Value;
 use crate::game::{Bitboard, Bits, Cell, Side};
 use crate::ranking::sort_words;
-
-/// A cell and its gain in one word, which sorts quickly: the largest gain first.
-pub type Ranked = i64;
-
-pub fn word(cell: Cell, gain: Value) -> Ranked {
-    -gain << 8 | cell.index() as i64
-}
-
-pub fn cell_of(ranked: Ranked) -> Cell {
-    Cell::from_index(ranked as u8)
-}
-
-fn gain_of(ranked: Ranked) -> Value {
-    -(ranked >> 8)
-}
 
 /// Which moves the inner plies try.
 #[derive(Clone, Copy)]

@@ -365,6 +365,7 @@ fn style_tells_how_much_the_room_around_a_group_matters() {
         ("contacts", Style::Server(1)),
         ("liberties*area^2", Style::Server(0)),
         ("boundary:last", Style::Server(2)),
+        ("area*inner", Style::Server(2)),
     ] {
         assert_eq!(server(description).network_style(), style, "{description}");
     }

@@ -1,8 +1,13 @@
 //! Groups and their worth, kept up to date as the search tries its moves.
 
+mod gain;
+mod reach;
+
+pub use gain::count;
+
 use std::hint::select_unpredictable;
 
-use crate::description::{Group, Measure, Measures, Reach, Server, Value, Worth};
+use crate::description::{Reach, Server, Value, Worth};
 use crate::game::{Bitboard, Bits, Cell, Position, Side};
 use crate::simd::{Checked, Instructions};
 
@@ -88,127 +93,6 @@ impl<'a> Survey<'a> {
         self.empty
     }
 
-    /// What a stone would add to the worth of its owner's groups less that of the other side's.
-    #[inline(always)]
-    pub fn gain(&self, cell: Cell, side: Side) -> Value {
-        match self.worth.squeezed {
-            Some(_) => self.counted_gain(cell, side),
-            None => self.measured_gain(cell, side),
-        }
-    }
-
-    /// [`Self::gain`] if a perimeter is the number of empty cells in a halo.
-    fn counted_gain(&self, cell: Cell, side: Side) -> Value {
-        self.instructions.enter(
-            #[inline(always)]
-            move || {
-                let (mut halo, mut area, mut gain) = (self.halo_of_one(cell), 1, 0);
-                for label in self.touched(cell) {
-                    let share = self.share(side, label);
-                    (halo, area, gain) =
-                        (halo | share.halo, area + share.area, gain + share.beside);
-                }
-                if self.worth.reach == Reach::Corners {
-                    for &label in &self.within_reach(cell)[4..] {
-                        gain += self.share(side, label).at_a_corner;
-                    }
-                }
-                gain + self.counted_value(side, area, (halo & self.empty).count() - 1)
-            },
-        )
-    }
-
-    /// [`Self::gain`] by measuring every group that changes.
-    fn measured_gain(&self, cell: Cell, side: Side) -> Value {
-        self.instructions.enter(
-            #[inline(always)]
-            move || {
-                let (labels, taken) = (self.within_reach(cell), Bitboard::of(cell));
-                let (mut stones, mut gain) = (taken, 0);
-                for &label in &labels[..4] {
-                    let joins = self.share(side, label).area > 0;
-                    stones = stones | self.entry(label * u8::from(joins)).stones;
-                    gain += self.share(side, label).beside;
-                }
-                let mut group = self.group(side, stones);
-                group.empty = group.empty - taken;
-                gain += self.measured_value(side, &group);
-                if self.worth.reach == Reach::Nowhere {
-                    return gain;
-                }
-                let is_bystander = |place: usize| {
-                    (labels[place] != NO_GROUP)
-                        & ((place >= 4) | (self.owner(labels[place]) != side))
-                };
-                for place in places(is_bystander) {
-                    let (owner, label) = (self.owner(labels[place]), labels[place]);
-                    group.stones = self.entry(label).stones;
-                    group.enemy = self.stones[owner.other() as usize];
-                    if owner != side {
-                        group.enemy = group.enemy | taken;
-                    }
-                    let change =
-                        self.measured_value(owner, &group) + self.share(owner, label).beside;
-                    gain += if owner == side { change } else { -change };
-                }
-                gain
-            },
-        )
-    }
-
-    /// Whether a stone would unite two groups or more.
-    pub fn unites(&self, cell: Cell, side: Side) -> bool {
-        let is_own = |&&label: &&Label| self.share(side, label).area > 0;
-        self.touched(cell).iter().filter(is_own).count() > 1
-    }
-
-    /// The other empty cells where a stone would change the gain of the other side.
-    #[inline(always)]
-    pub fn contested(&self, cell: Cell) -> Bitboard {
-        if self.worth.reach == Reach::Nowhere {
-            return Bitboard::EMPTY;
-        }
-        let mut cells = self.halo_of_one(cell);
-        self.each_within_reach(
-            cell,
-            #[inline(always)]
-            |label| cells = cells | self.entry(label).halo,
-        );
-        cells & (self.empty - Bitboard::of(cell))
-    }
-
-    /// The other empty cells where a stone would change its own side's gain through a group, and
-    /// then the others within its own reach.
-    #[inline(always)]
-    pub fn disturbed(&self, cell: Cell, side: Side) -> [Bitboard; 2] {
-        let (mut near, mut far) = (Bitboard::EMPTY, Bitboard::EMPTY);
-        self.each_within_reach(
-            cell,
-            #[inline(always)]
-            |label| {
-                let carrier = label * u8::from(self.share(side, label).carries);
-                far = far | self.entry(carrier).halo;
-                near = near | self.entry(label).halo;
-            },
-        );
-        let (own, others) = (self.halo_of_one(cell), self.empty - Bitboard::of(cell));
-        // Two stones can take from a group what neither does alone, such as a stone's last liberty.
-        if self.worth.squeezed.is_none() && self.worth.reach != Reach::Nowhere {
-            far = far | (near & self.halo(own));
-        }
-        [far & others, (own & others) - far]
-    }
-
-    /// [`Worth::pairing`] for the stones of `side`, with room for the rounding of each worth.
-    pub fn pairing(&self, side: Side) -> Value {
-        (self.worth.pairing * self.points[side as usize]) as Value + 5
-    }
-
-    /// The cells within reach of the groups of `side`.
-    pub fn claimed(&self, side: Side) -> Bitboard {
-        self.halo(self.stones[side as usize])
-    }
-
     /// Looks at the position with one more stone, which must leave an empty cell.
     #[inline(always)]
     pub fn with_stone<T>(
@@ -262,61 +146,6 @@ impl<'a> Survey<'a> {
         (own.halo, own.area) = (halo, stones.count() as u8);
         self.appraise(label);
         label
-    }
-
-    fn appraise(&mut self, label: Label) {
-        self.instructions.enter(
-            #[inline(always)]
-            move || {
-                let (owner, entry) = (self.owner(label), self.entry(label));
-                let mut worths = [0; 3];
-                if self.worth.squeezed.is_some() {
-                    let (area, room) = (
-                        self.share(owner, label).area,
-                        (entry.halo & self.empty).count(),
-                    );
-                    for (taken, worth) in (0..).zip(&mut worths) {
-                        *worth = self.counted_value(owner, area, room.saturating_sub(taken));
-                    }
-                } else {
-                    worths.fill(self.measured_value(owner, &self.group(owner, entry.stones)));
-                }
-                let (loss, shares) = (
-                    worths[0] - worths[1],
-                    &mut self.entries[usize::from(label)].shares,
-                );
-                let own = &mut shares[owner as usize];
-                (own.beside, own.at_a_corner, own.carries) = (-worths[0], -loss, true);
-                let other = &mut shares[owner.other() as usize];
-                (other.beside, other.at_a_corner) = (loss, loss);
-                other.carries = worths[1] - worths[2] != loss || self.may_be_uneven;
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn group(&self, owner: Side, stones: Bitboard) -> Group {
-        Group {
-            stones,
-            empty: self.empty,
-            enemy: self.stones[owner.other() as usize],
-            board: self.board,
-        }
-    }
-
-    #[inline(always)]
-    fn counted_value(&self, owner: Side, area: u8, room: u32) -> Value {
-        (self.worth.at_room(area, room as u8) * self.points[owner as usize]) as Value
-    }
-
-    #[inline(always)]
-    fn measured_value(&self, owner: Side, group: &Group) -> Value {
-        let mut measures = Measures::default();
-        measures[Measure::Area as usize] = group.stones.count() as u16;
-        for &measure in &self.worth.perimeters {
-            measures[measure as usize] = count(measure, group, self.instructions);
-        }
-        (self.worth.at(&measures) * self.points[owner as usize]) as Value
     }
 
     #[inline(always)]
@@ -382,20 +211,6 @@ impl<'a> Survey<'a> {
         labels
     }
 
-    /// Visits what [`Self::within_reach`] finds, but some groups more than once.
-    #[inline(always)]
-    fn each_within_reach(&self, cell: Cell, mut visit: impl FnMut(Label)) {
-        let (sides, corners) = cell.ring().split_at(4);
-        for at in sides {
-            visit(self.labels[at.index()]);
-        }
-        if self.worth.reach == Reach::Corners {
-            for at in corners {
-                visit(self.labels[at.index()]);
-            }
-        }
-    }
-
     /// The stones and the halo of the group that a stone would make.
     #[inline(always)]
     fn joined(&self, cell: Cell, side: Side) -> [Bitboard; 2] {
@@ -417,13 +232,4 @@ fn places(wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
         places &= places.wrapping_sub(1);
         place
     })
-}
-
-/// A call, or the compiler would prepare every measure before the loop that takes one or two.
-#[inline(never)]
-pub fn count(measure: Measure, group: &Group, instructions: Checked) -> u16 {
-    instructions.enter(
-        #[inline(always)]
-        move || measure.of(group),
-    )
 }
