@@ -34,11 +34,12 @@ macro_rules! measures {
         }
 
         impl Measure {
-            pub const COUNT: usize = [$($name,)*].len();
+            pub const COUNT: usize = Self::NAMES.len();
             pub const ALL: [Self; Self::COUNT] = [$(Self::$measure,)*];
+            pub const NAMES: &[&str] = &[$($name,)*];
 
             pub fn name(self) -> &'static str {
-                [$($name,)*][self as usize]
+                Self::NAMES[self as usize]
             }
 
             pub fn reach(self) -> Reach {

@@ -195,7 +195,7 @@ impl<'a> Parser<'a> {
             return self.fail(at, cause);
         }
         let Some(&(_, takes_several, operator)) = FUNCTIONS.iter().find(|at| at.0 == word) else {
-            let measures = Measure::ALL.map(Measure::name).join(", ");
+            let measures = Measure::NAMES.join(", ");
             let functions = FUNCTIONS.map(|function| function.0).join(", ");
             let cause =
                 format!("`{word}` is no measure ({measures}) and no function ({functions})");

@@ -130,6 +130,7 @@ impl Cells {
                 for cell in indices(&wiring.cells) {
                     self.hidden_bytes[cell] = narrowed_features(&features[cell]);
                 }
+                wiring.echoes.copy(&mut self.hidden_bytes);
                 if A::HOLDS_A_MATRIX {
                     wiring.list_taps();
                     for site in &wiring.sites {
@@ -158,20 +159,24 @@ impl Cells {
                 self.update_in_words(&blocks[2 * block..], wiring, A::multiply);
             }
             Convolutions::Bytes(Kernels { blocks, .. }) if A::HOLDS_A_MATRIX => {
+                wiring.echoes.copy(&mut self.bytes);
                 blocks[2 * block].apply_all::<A>(&self.bytes, &mut self.sums, wiring);
                 for cell in indices(&wiring.cells) {
                     self.hidden_bytes[cell] = narrowed::<A>(&activated::<A>(&self.sums[cell]));
                     self.sums[cell] = widened::<A>(&self.activations[cell]);
                 }
+                wiring.echoes.copy(&mut self.hidden_bytes);
                 self.finish_all::<A, _>(&blocks[2 * block + 1], wiring);
             }
             Convolutions::Bytes(Kernels { blocks, .. }) => {
                 let (first, second) = (&blocks[2 * block], &blocks[2 * block + 1]);
+                wiring.echoes.copy(&mut self.bytes);
                 for site in &wiring.sites {
                     let cell = usize::from(site.cell);
                     let hidden = first.apply::<A>(&self.bytes, site, self.sums[cell]);
                     self.hidden_bytes[cell] = narrowed::<A>(&hidden);
                 }
+                wiring.echoes.copy(&mut self.hidden_bytes);
                 for site in &wiring.sites {
                     let start = widened::<A>(&self.activations[usize::from(site.cell)]);
                     self.finish::<A, _>(second, site, start);
@@ -194,7 +199,7 @@ impl Cells {
             self.hidden[cell] = scaled(&features[cell]);
             self.sums[cell] = stones.around::<Portable>(site);
         }
-        stem.convolve(&self.hidden, &mut self.sums, wiring, multiply);
+        stem.convolve(&mut self.hidden, &mut self.sums, wiring, multiply);
         self.activate(wiring);
     }
 
@@ -204,12 +209,12 @@ impl Cells {
         wiring: &Wiring,
         multiply: Multiply<PAIRS>,
     ) {
-        kernels[0].convolve(&self.activations, &mut self.sums, wiring, multiply);
+        kernels[0].convolve(&mut self.activations, &mut self.sums, wiring, multiply);
         for cell in indices(&wiring.cells) {
             self.hidden[cell] = activated::<Portable>(&self.sums[cell]);
             self.sums[cell] = widened::<Portable>(&self.activations[cell]);
         }
-        kernels[1].convolve(&self.hidden, &mut self.sums, wiring, multiply);
+        kernels[1].convolve(&mut self.hidden, &mut self.sums, wiring, multiply);
         self.activate(wiring);
     }
 
@@ -255,11 +260,12 @@ impl<const PAIRS: usize> Kernel<Matrix<PAIRS>> {
     /// Tap by tap, so that each tap's weights stay in the nearest cache while they are used.
     fn convolve(
         &self,
-        inputs: &Grid<Vector>,
+        inputs: &mut Grid<Vector>,
         sums: &mut Grid<Sums>,
         wiring: &Wiring,
         multiply: Multiply<PAIRS>,
     ) {
+        wiring.echoes.copy(inputs);
         for tap in (0..TAPS).filter(|tap| self.mask >> tap & 1 == 1) {
             multiply(&self.taps[tap], inputs, sums, wiring.rows(tap));
         }
@@ -344,7 +350,7 @@ mod tests {
                 panic!("it has 16 bits");
             };
             let (mut board, mut features, mut wiring) =
-                (Board::new(), Features::new(), Wiring::new());
+                (Board::new(), Features::new(), Wiring::new(false));
             board.set(&random.position(side, side * side * 2 / 3));
             features.describe(&board, [Style::Strong; 2]);
             wiring.connect(&features, &board);

@@ -25,10 +25,10 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub fn new() -> Self {
+    pub fn new(has_echoes: bool) -> Self {
         Self {
             features: Box::new(Features::new()),
-            wiring: Wiring::new(),
+            wiring: Wiring::new(has_echoes),
             cells: Cells::new(),
             clusters: vec![Vector::default(); CLUSTER_SLOTS],
             pooled: vec![Vector::default(); CLUSTER_SLOTS],
@@ -116,6 +116,13 @@ impl Layers {
             }
         }
         totals[2] = total::<A>(&self.cells.activations, &self.wiring.cells);
+        for &(model, echoes) in &self.wiring.echoes.families {
+            A::gather(
+                &mut totals[2],
+                &self.cells.activations[usize::from(model)],
+                echoes,
+            );
+        }
         totals
     }
 
@@ -159,11 +166,16 @@ impl Layers {
 
     #[inline(always)]
     pub fn read_policy<A: Arithmetic>(&self, weights: &Weights, logits: &mut Vec<(Cell, f32)>) {
-        logits.clear();
-        for &cell in &self.wiring.cells {
-            let logit = A::dot(&self.cells.activations[usize::from(cell)], &weights.policy);
-            logits.push((Cell::from_index(cell), logit as f32 / SUM_ONE));
+        let mut computed = [0.0; Cell::COUNT];
+        for cell in indices(&self.wiring.cells) {
+            computed[cell] =
+                A::dot(&self.cells.activations[cell], &weights.policy) as f32 / SUM_ONE;
         }
+        logits.clear();
+        logits.extend(self.wiring.empty.iter().map(|&cell| {
+            let model = self.wiring.echoes.models[usize::from(cell)];
+            (Cell::from_index(cell), computed[usize::from(model)])
+        }));
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 mod cache;
 mod clusters;
 mod convolution;
+mod echoes;
 pub mod features;
 mod header;
 mod layers;
@@ -99,7 +100,7 @@ pub struct Evaluator {
 impl Evaluator {
     pub fn new(options: &Options) -> Self {
         Self {
-            network: network::Network::new(Weights::of(options)),
+            network: network::Network::new(Weights::of(options), options.tunables.echoes == 1),
             instructions: Instructions::allowed(&options.tunables),
         }
     }

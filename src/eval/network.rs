@@ -26,10 +26,11 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(weights: Arc<Weights>) -> Self {
+    /// Without [echoes](super::echoes) it gives what the trainer does.
+    pub fn new(weights: Arc<Weights>, has_echoes: bool) -> Self {
         Self {
             weights,
-            layers: Layers::new(),
+            layers: Layers::new(has_echoes),
             logits: Vec::with_capacity(Cell::COUNT),
         }
     }
@@ -59,11 +60,10 @@ impl Network {
 
     /// The third readout of each empty cell of the last run. No search needs it.
     pub fn fates(&self) -> Vec<(Cell, f32)> {
+        let Layers { cells, wiring, .. } = &self.layers;
         let fate = |cell: Cell| {
-            Portable::dot(
-                &self.layers.cells.activations[cell.index()],
-                &self.weights.fate,
-            ) as f32
+            let model = usize::from(wiring.echoes.models[cell.index()]);
+            Portable::dot(&cells.activations[model], &self.weights.fate) as f32
         };
         let cells = self.logits.iter().map(|&(cell, _)| cell);
         cells.map(|cell| (cell, fate(cell) / SUM_ONE)).collect()

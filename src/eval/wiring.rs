@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::echoes::Echoes;
 use super::features::Features;
 use super::shape::{CLUSTER_SLOTS, TAPS};
 use crate::game::{Bitboard, Board, BoardSize, Cell, Side};
@@ -25,6 +26,9 @@ pub struct Site {
 /// The lists of one position.
 pub struct Wiring {
     /// The empty cells, in ascending order.
+    pub empty: Vec<u8>,
+    pub echoes: Echoes,
+    /// Those that are computed: all but the echoes.
     pub cells: Vec<u8>,
     /// The same cells.
     pub sites: Vec<Site>,
@@ -39,8 +43,10 @@ pub struct Wiring {
 }
 
 impl Wiring {
-    pub fn new() -> Self {
+    pub fn new(has_echoes: bool) -> Self {
         Self {
+            empty: Vec::with_capacity(Cell::COUNT),
+            echoes: Echoes::new(has_echoes),
             cells: Vec::with_capacity(Cell::COUNT),
             sites: Vec::with_capacity(Cell::COUNT),
             sides: [(); 2].map(|()| Vec::with_capacity(CLUSTER_SLOTS / 2)),
@@ -55,7 +61,9 @@ impl Wiring {
     #[inline(always)]
     pub fn connect(&mut self, features: &Features, board: &Board) {
         self.cells.clear();
-        append(&mut self.cells, *board.empty());
+        append(&mut self.cells, self.echoes.find(features, board));
+        self.empty.clear();
+        append(&mut self.empty, *board.empty());
         self.find_sites(board);
         self.sides.iter_mut().for_each(Vec::clear);
         self.liberties.clear();
@@ -104,15 +112,13 @@ impl Wiring {
 
     /// Lists the cells by tap, for the convolutions that go tap by tap.
     pub fn list_taps(&mut self) {
-        for (tap, &offset) in TAP_OFFSETS[..CENTRE].iter().enumerate() {
-            // The opposite tap joins the same cells the other way round.
-            let (opposite, mut length) = (TAPS - 1 - tap, 0_u8);
+        for tap in (0..TAPS).filter(|&tap| tap != CENTRE) {
+            let mut length = 0_u8;
             for site in &self.sites {
                 self.served[tap][usize::from(length)] = site.cell;
-                self.served[opposite][usize::from(length)] = site.cell.wrapping_add(offset);
                 length += (site.empty >> tap & 1) as u8;
             }
-            (self.lengths[tap], self.lengths[opposite]) = (length, length);
+            self.lengths[tap] = length;
         }
     }
 

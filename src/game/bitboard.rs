@@ -27,14 +27,18 @@ impl Bitboard {
     #[inline(always)]
     pub fn around(cell: Cell, corners: bool) -> Self {
         static HALOS: [[Bitboard; Cell::COUNT]; 2] = {
-            let (mut halos, mut step) = ([[Bitboard::EMPTY; Cell::COUNT]; 2], 0);
-            while step < 12 * Cell::COUNT {
-                let (index, place) = (step / 12, step % 12);
-                let next = Cell::from_index(index as u8).ring()[place % 8].index();
-                let halo = &mut halos[(place < 8) as usize][index].0;
-                halo[index / 64] |= 1 << (index % 64);
-                halo[next / 64] |= 1 << (next % 64);
-                step += 1;
+            let (mut halos, mut index) = ([[Bitboard::EMPTY; Cell::COUNT]; 2], 0);
+            while index < Cell::COUNT {
+                let (cell, mut halo, mut place) = (Cell::from_index(index as u8), [0; 4], 0);
+                halo[index / 64] = 1 << (index % 64);
+                while place < 8 {
+                    let next = cell.ring()[place].index();
+                    halo[next / 64] |= 1 << (next % 64);
+                    // A ring has the four sides first, and then the corners.
+                    halos[place / 4][index] = Bitboard(halo);
+                    place += 1;
+                }
+                index += 1;
             }
             halos
         };

@@ -92,6 +92,23 @@ impl Leaders {
         self.best.value - Value::from(self.wanted == Wanted::All || rated.place > self.best.place)
     }
 
+    /// Drops the moves whose bounds are too low to be taken in, and finds the most promising of the rest.
+    fn sift(&self, open: &mut Vec<Rated>) -> Option<usize> {
+        let (mut kept, mut best, mut found) = (0, Rated::WORST, None);
+        for index in 0..open.len() {
+            let rated = open[index];
+            if rated.value > self.bar(rated) {
+                if rated.value >= best.value && rated > best {
+                    (best, found) = (rated, Some(kept));
+                }
+                open[kept] = rated;
+                kept += 1;
+            }
+        }
+        open.truncate(kept);
+        found
+    }
+
     fn offer(&mut self, rated: Rated, value: Value) {
         if value > self.bar(rated) {
             if value > self.best.value || self.wanted == Wanted::First {
@@ -153,8 +170,8 @@ struct ThreePlies {
     losses: [Value; Cell::COUNT],
     /// The empty cells, by the sum of both sides' gains there.
     urgent: Vec<Cell>,
-    /// How many of those are tried as replies, besides the likely ones.
-    width: usize,
+    /// It says how many of those are tried as replies, besides the likely ones.
+    breadth: Breadth,
 }
 
 impl ThreePlies {
@@ -171,7 +188,7 @@ impl ThreePlies {
             outlook,
             losses,
             urgent: urgent.into_iter().map(cell_of).collect(),
-            width: breadth.width(),
+            breadth,
         }
     }
 
@@ -187,13 +204,12 @@ impl ThreePlies {
             if leaders.best.value >= enough {
                 break;
             }
-            open.retain(|&rated| rated.value > leaders.bar(rated));
+            next = leaders.sift(&mut open);
             if !open.is_empty() && !tried.contains(reply) {
                 tried = tried | Bitboard::of(reply);
                 self.bound(survey, reply, &mut open, leaders);
-                open.retain(|&rated| rated.value > leaders.bar(rated));
+                next = leaders.sift(&mut open);
             }
-            next = (0..open.len()).max_by_key(|&index| open[index]);
         }
     }
 
@@ -208,7 +224,7 @@ impl ThreePlies {
                 // Any other reply gains what it did, and leaves the best next move as it is.
                 let contested = contested | survey.contested(next) | Bitboard::of(next);
                 let replies = self.urgent.iter().enumerate().filter(|&(index, &reply)| {
-                    reply != cell && (index < self.width || likely.contains(reply))
+                    reply != cell && (index < self.breadth.width() || likely.contains(reply))
                 });
                 for (index, &reply) in replies {
                     if first + gain - self.losses[reply.index()] >= worst
@@ -247,7 +263,7 @@ impl ThreePlies {
                     let bounds = [leaders.best.value - 1 + loss, rated.value + loss];
                     let gain = outlook.pair(survey, rated.cell, refuted, bounds);
                     rated.value = rated.value.min(gain - loss);
-                    if gain <= bounds[0] && self.width == Cell::COUNT {
+                    if gain <= bounds[0] && self.breadth == Breadth::Full {
                         refuted = refuted | Bitboard::of(rated.cell);
                     }
                 }

@@ -7,7 +7,7 @@ use crate::game::{Bitboard, Bits, Cell, Side};
 use crate::ranking::sort_words;
 
 /// Which moves the inner plies try.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Breadth {
     Full,
     /// The likely ones; at the last ply, all of them after a stone that unites groups.
