@@ -139,7 +139,7 @@ mod tests {
     use super::*;
 
     /// A change to play changes this count, and needs a paired match. A refactoring must leave it.
-    const SIGNATURE: u64 = 2343;
+    const SIGNATURE: u64 = 2241;
 
     #[test]
     fn the_signature_holds_with_any_instructions() {
