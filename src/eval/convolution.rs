@@ -90,7 +90,7 @@ fn grid<T: Clone + Default>() -> Box<Grid<T>> {
         .expect("it has that length")
 }
 
-/// The cells' activations. Only those of the empty cells are of this position.
+/// The cells' activations. Only those of the computed cells are of this position.
 pub struct Cells {
     pub activations: Box<Grid<Vector>>,
     /// What a block's first convolution adds to.

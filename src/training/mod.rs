@@ -69,7 +69,7 @@ pub fn options_with(weights: &[u8]) -> Result<Options, Box<dyn Error + Send + Sy
     })
 }
 
-/// The network as the engine runs it, in integers.
+/// The network in the engine's integers, with every cell computed.
 pub struct Model {
     board: Board,
     network: Network,
