@@ -133,7 +133,11 @@ fn all_instruction_sets_agree_even_on_weights_that_overflow() {
         let [mut native, mut portable] =
             [(); 2].map(|()| Network::new(Weights::of(&options), true));
         for side in 2..=16 {
-            for empty in [side * side - side / 4, random.below(side * side)] {
+            for empty in [
+                side * side,
+                side * side - side / 4,
+                random.below(side * side),
+            ] {
                 let board = board_of(&random.position(side, empty));
                 let expected = portable.run(&board, STYLES, Instructions::Portable);
                 for instructions in [Instructions::Avx2, Instructions::Native] {
