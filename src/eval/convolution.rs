@@ -154,33 +154,33 @@ impl Cells {
         block: usize,
         wiring: &Wiring,
     ) {
-        match convolutions {
+        let (first, second) = match convolutions {
             Convolutions::Words(Kernels { blocks, .. }) => {
-                self.update_in_words(&blocks[2 * block..], wiring, A::multiply);
-            }
-            Convolutions::Bytes(Kernels { blocks, .. }) if A::HOLDS_A_MATRIX => {
-                wiring.echoes.copy(&mut self.bytes);
-                blocks[2 * block].apply_all::<A>(&self.bytes, &mut self.sums, wiring);
-                for cell in indices(&wiring.cells) {
-                    self.hidden_bytes[cell] = narrowed::<A>(&activated::<A>(&self.sums[cell]));
-                    self.sums[cell] = widened::<A>(&self.activations[cell]);
-                }
-                wiring.echoes.copy(&mut self.hidden_bytes);
-                self.finish_all::<A, _>(&blocks[2 * block + 1], wiring);
+                return self.update_in_words(&blocks[2 * block..], wiring, A::multiply);
             }
             Convolutions::Bytes(Kernels { blocks, .. }) => {
-                let (first, second) = (&blocks[2 * block], &blocks[2 * block + 1]);
-                wiring.echoes.copy(&mut self.bytes);
-                for site in &wiring.sites {
-                    let cell = usize::from(site.cell);
-                    let hidden = first.apply::<A>(&self.bytes, site, self.sums[cell]);
-                    self.hidden_bytes[cell] = narrowed::<A>(&hidden);
-                }
-                wiring.echoes.copy(&mut self.hidden_bytes);
-                for site in &wiring.sites {
-                    let start = widened::<A>(&self.activations[usize::from(site.cell)]);
-                    self.finish::<A, _>(second, site, start);
-                }
+                (&blocks[2 * block], &blocks[2 * block + 1])
+            }
+        };
+        wiring.echoes.copy(&mut self.bytes);
+        if A::HOLDS_A_MATRIX {
+            first.apply_all::<A>(&self.bytes, &mut self.sums, wiring);
+            for cell in indices(&wiring.cells) {
+                self.hidden_bytes[cell] = narrowed::<A>(&activated::<A>(&self.sums[cell]));
+                self.sums[cell] = widened::<A>(&self.activations[cell]);
+            }
+            wiring.echoes.copy(&mut self.hidden_bytes);
+            self.finish_all::<A, _>(second, wiring);
+        } else {
+            for site in &wiring.sites {
+                let cell = usize::from(site.cell);
+                let hidden = first.apply::<A>(&self.bytes, site, self.sums[cell]);
+                self.hidden_bytes[cell] = narrowed::<A>(&hidden);
+            }
+            wiring.echoes.copy(&mut self.hidden_bytes);
+            for site in &wiring.sites {
+                let start = widened::<A>(&self.activations[usize::from(site.cell)]);
+                self.finish::<A, _>(second, site, start);
             }
         }
     }

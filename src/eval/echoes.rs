@@ -9,6 +9,15 @@ const EDGE_LINES: usize = 3;
 const KINDS_OF_LINE: usize = 2 * EDGE_LINES + 1;
 /// A smaller board has too few lines alike to pay for the search.
 const LEAST_SIDE: usize = 12;
+/// The models of a position with no echoes.
+const THEMSELVES: Grid<u8> = {
+    let (mut models, mut cell) = ([0; Cell::COUNT], 0);
+    while cell < Cell::COUNT {
+        models[cell] = cell as u8;
+        cell += 1;
+    }
+    models
+};
 
 /// The cells of one position that take their activations from another, their model.
 pub struct Echoes {
@@ -25,7 +34,7 @@ impl Echoes {
     pub fn new(is_on: bool) -> Self {
         Self {
             is_on,
-            models: [0; Cell::COUNT],
+            models: THEMSELVES,
             families: Vec::with_capacity(KINDS_OF_LINE.pow(2)),
             fringe: Vec::with_capacity(Cell::COUNT),
         }
@@ -34,9 +43,7 @@ impl Echoes {
     /// Finds the echoes of a position, and returns its other empty cells.
     #[inline(never)]
     pub fn find(&mut self, features: &Features, board: &Board) -> Bitboard {
-        for (cell, model) in (0..=u8::MAX).zip(&mut self.models) {
-            *model = cell;
-        }
+        self.models = THEMSELVES;
         self.families.clear();
         self.fringe.clear();
         let (empty, side) = (*board.empty(), board.size().side());

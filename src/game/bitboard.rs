@@ -1,7 +1,7 @@
 //! Bitboards as sets of cells, which iterate row by row.
 
 use super::{BoardSize, Cell};
-use crate::simd::{Bitboard, Bits};
+use crate::simd::{Bitboard, Bits, Instructions, Job};
 
 impl Bitboard {
     /// No cell.
@@ -69,6 +69,12 @@ impl Bitboard {
         std::iter::from_fn(move || self.take_group::<Self>())
     }
 
+    /// [`Self::groups`], for where a long one must be found quickly.
+    #[inline(never)]
+    pub(crate) fn split(self, instructions: Instructions) -> Vec<Self> {
+        instructions.run(Split(self))
+    }
+
     /// Takes out the connected part that has the lowest cell.
     #[inline(always)]
     pub fn take_group<B: Bits>(&mut self) -> Option<Self> {
@@ -82,6 +88,25 @@ impl Bitboard {
         }
         *self = (set - group).into();
         Some(group.into())
+    }
+}
+
+struct Split(Bitboard);
+
+impl Job for Split {
+    type Output = Vec<Bitboard>;
+
+    fn run<B: Bits>(mut self) -> Vec<Bitboard> {
+        B::enter(
+            #[inline(always)]
+            move || {
+                let mut groups = Vec::with_capacity(16);
+                while let Some(group) = self.0.take_group::<B>() {
+                    groups.push(group);
+                }
+                groups
+            },
+        )
     }
 }
 

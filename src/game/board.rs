@@ -2,6 +2,7 @@
 
 use super::{Bitboard, Bits, BoardSize, Cell, Colour, Position};
 use crate::random::SplitMix;
+use crate::simd::Instructions;
 
 /// The most moves that can be made on a [`Board`] without taking any back.
 pub const MAX_PLY: usize = 64;
@@ -102,6 +103,11 @@ impl Board {
 
     /// Starts again from `position`.
     pub fn set(&mut self, position: &Position) {
+        self.set_with(position, Instructions::Portable);
+    }
+
+    /// [`Self::set`], for a search that starts again at every node.
+    pub fn set_with(&mut self, position: &Position, instructions: Instructions) {
         self.groups.clear();
         self.size = position.size();
         let mover = position.to_move();
@@ -114,15 +120,15 @@ impl Board {
         }
         self.state = State {
             empty: position.empty(),
-            armies: [self.muster(position, mover), self.muster(position, !mover)],
+            armies: [mover, !mover].map(|colour| self.muster(position, colour, instructions)),
             empty_count: position.empty_count(),
             keys,
         };
     }
 
-    fn muster(&mut self, position: &Position, colour: Colour) -> Army {
+    fn muster(&mut self, position: &Position, colour: Colour, instructions: Instructions) -> Army {
         let (start, mut settled) = (self.groups.len(), 0);
-        for stones in position.stones(colour).groups() {
+        for stones in position.stones(colour).split(instructions) {
             let group = Group {
                 halo: stones.grown(),
                 size: stones.count() as i32,

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use super::outlook::{Breadth, Outlook};
-use super::ranked::{cell_of, word};
+use super::ranked::{cell_of, rank};
 use super::survey::Survey;
 use crate::description::Value;
 use crate::game::{Bitboard, Cell, Side};
-use crate::ranking::{keep_first, sort_words};
+use crate::ranking::keep_first;
 
 /// Beyond any value, with room to add gains to it.
 const UNBOUNDED: Value = Value::MAX / 4;
@@ -177,12 +177,10 @@ struct ThreePlies {
 impl ThreePlies {
     fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
         let outlook = Outlook::new(survey, side, breadth);
-        let (mut losses, mut urgent) = ([0; Cell::COUNT], Vec::with_capacity(Cell::COUNT));
-        for (cell, gain) in outlook.gains() {
-            losses[cell.index()] = survey.gain(cell, side.other());
-            urgent.push(word(cell, gain + losses[cell.index()]));
-        }
-        sort_words(&mut urgent);
+        let losses = survey.gains(side.other());
+        let urgent = rank(survey.empty(), |cell| {
+            outlook.gain(cell) + losses[cell.index()]
+        });
         Self {
             side,
             outlook,
@@ -256,12 +254,18 @@ impl ThreePlies {
                 let mut refuted = Bitboard::EMPTY;
                 let mut claimed = 0;
                 for place in 0..moves.len() {
-                    moves.swap(claimed, place);
-                    claimed += usize::from(outlook.claimed.contains(moves[claimed].cell));
+                    if outlook.claimed.contains(moves[place].cell) {
+                        moves.swap(claimed, place);
+                        claimed += 1;
+                    }
                 }
+                let (remote, most) = (survey.remote(), outlook.most_after_remote(survey));
                 for rated in moves.iter_mut().filter(|rated| rated.cell != reply) {
                     let bounds = [leaders.best.value - 1 + loss, rated.value + loss];
-                    let gain = outlook.pair(survey, rated.cell, refuted, bounds);
+                    let mut gain = outlook.gain(rated.cell) + most;
+                    if gain > bounds[0] || !remote.contains(rated.cell) {
+                        gain = outlook.pair(survey, rated.cell, refuted, bounds);
+                    }
                     rated.value = rated.value.min(gain - loss);
                     if gain <= bounds[0] && self.breadth == Breadth::Full {
                         refuted = refuted | Bitboard::of(rated.cell);

@@ -1,10 +1,9 @@
 //! One side's gains in a position, which give its best gain after another stone at little cost.
 
-use super::ranked::{cell_of, gain_of, word, Ranked};
+use super::ranked::{cell_of, gain_of, rank, Ranked};
 use super::survey::Survey;
 use crate::description::Value;
-use crate::game::{Bitboard, Bits, Cell, Side};
-use crate::ranking::sort_words;
+use crate::game::{Bitboard, Cell, Side};
 
 /// Which moves the inner plies try.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,12 +24,14 @@ impl Breadth {
 }
 
 const SHORTLIST: usize = 3;
+/// Two stones disturb 18 cells of a clearing at most, so this many leave one to stand for the rest.
+const CLEARING_SAMPLE: usize = 19;
 
 pub struct Outlook {
     side: Side,
     breadth: Breadth,
+    /// The empty cells, but of a [clearing](Survey::clearing) only the first few.
     ranked: Vec<Ranked>,
-    /// The same gains, by cell.
     gains: [Value; Cell::COUNT],
     shortlist: Bitboard,
     /// The cells within reach of its groups.
@@ -39,26 +40,20 @@ pub struct Outlook {
 
 impl Outlook {
     pub fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
-        Self::of_ranked(survey, side, breadth, rank(survey, side, survey.empty()))
-    }
-
-    fn of_ranked(survey: &Survey, side: Side, breadth: Breadth, ranked: Vec<Ranked>) -> Self {
-        let mut outlook = Self {
+        let gains = survey.gains(side);
+        let mut listed = survey.empty();
+        for cell in survey.clearing().into_iter().skip(CLEARING_SAMPLE) {
+            listed = listed - Bitboard::of(cell);
+        }
+        let ranked = rank(listed, |cell| gains[cell.index()]);
+        Self {
             side,
             breadth,
-            gains: [0; Cell::COUNT],
-            shortlist: ranked
-                .iter()
-                .take(SHORTLIST)
-                .map(|&at| cell_of(at))
-                .collect(),
+            gains,
+            shortlist: shortlist(&ranked),
             claimed: survey.claimed(side),
             ranked,
-        };
-        for &entry in &outlook.ranked {
-            outlook.gains[cell_of(entry).index()] = gain_of(entry);
         }
-        outlook
     }
 
     pub fn gain(&self, cell: Cell) -> Value {
@@ -70,7 +65,7 @@ impl Outlook {
         self.shortlist | Bitboard::around(stone, false)
     }
 
-    /// Each empty cell and its gain, the largest first.
+    /// The listed cells and their gains, the largest first.
     pub fn gains(&self) -> impl Iterator<Item = (Cell, Value)> + '_ {
         self.ranked
             .iter()
@@ -91,13 +86,17 @@ impl Outlook {
             side,
             #[inline(always)]
             |survey| {
-                let changed = rank(survey, self.side, disturbed);
-                let outlook = Self::of_ranked(
-                    survey,
-                    self.side,
-                    self.breadth,
-                    self.merged(survey.empty() - disturbed, changed),
-                );
+                let mut outlook = Self {
+                    ranked: Vec::new(),
+                    claimed: survey.claimed(self.side),
+                    ..*self
+                };
+                let changed = rank(disturbed, |cell| {
+                    outlook.gains[cell.index()] = survey.gain(cell, self.side);
+                    outlook.gain(cell)
+                });
+                outlook.ranked = self.merged(survey.empty() - disturbed, changed);
+                outlook.shortlist = shortlist(&outlook.ranked);
                 look(survey, &outlook)
             },
         )
@@ -175,6 +174,11 @@ impl Outlook {
         first + self.best_after(survey, stone, open, best, enough - first)
     }
 
+    /// The most that a stone gains after one of its side's on a [remote](Survey::remote) cell.
+    pub fn most_after_remote(&self, survey: &Survey) -> Value {
+        gain_of(self.ranked[0]) + survey.pairing(self.side)
+    }
+
     /// The cells that are tried after a stone that disturbs them.
     #[inline(always)]
     fn tried(&self, survey: &Survey, (cell, side): (Cell, Side)) -> Bitboard {
@@ -223,16 +227,33 @@ impl Outlook {
     }
 }
 
-fn rank(survey: &Survey, side: Side, cells: Bitboard) -> Vec<Ranked> {
-    let mut ranked = Vec::with_capacity(cells.count() as usize);
-    survey.instructions.enter(
-        #[inline(always)]
-        || {
-            for cell in cells {
-                ranked.push(word(cell, survey.gain(cell, side)));
-            }
-        },
-    );
-    sort_words(&mut ranked);
-    ranked
+fn shortlist(ranked: &[Ranked]) -> Bitboard {
+    let best = ranked.iter().take(SHORTLIST);
+    best.map(|&at| cell_of(at)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::description::Server;
+    use crate::game::{BoardSize, Position};
+    use crate::simd::Instructions;
+
+    #[test]
+    fn any_two_stones_leave_a_listed_cell_of_the_clearing() {
+        // Only a stone with eight empty neighbours has the greatest worth.
+        let server: Server = "diagonal/area^2:other=0".parse().unwrap();
+        let position = Position::new(BoardSize::new(12).unwrap());
+        let mut survey = Survey::new(&server, &position, Instructions::Native);
+        let outlook = Outlook::new(&survey, Side::Mover, Breadth::Full);
+        let greatest = outlook.best_apart_from(Bitboard::EMPTY);
+        for first in position.empty_cells() {
+            outlook.with_stone(&mut survey, (first, Side::Waiter), |survey, outlook| {
+                for second in survey.empty() {
+                    let apart = survey.contested(second) | Bitboard::of(second);
+                    assert_eq!(outlook.best_apart_from(apart), greatest);
+                }
+            });
+        }
+    }
 }

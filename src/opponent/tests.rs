@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 
+use super::survey::Survey;
 use super::*;
 use crate::description::{Measure, Server, Ties, Value};
 use crate::eval::Style;
-use crate::game::{Cell, Colour, Position};
+use crate::game::{Cell, Colour, Position, Side};
 use crate::random::SplitMix;
 use crate::simd::Instructions;
 
@@ -235,6 +236,49 @@ fn every_measure_plays_plain_minimax_up_to_the_edges_of_the_largest_board() {
     ] {
         assert_minimax(&server(name), random.position(16, 5));
         assert_minimax(&server(name), random.position(6, 18));
+    }
+}
+
+/// The best moves in three plies by the survey's gains, with no bound and nothing shared.
+fn best_by_gains(server: &Server, position: &Position) -> Vec<Cell> {
+    fn value(survey: &mut Survey, cell: Cell, side: Side, plies: usize) -> Value {
+        let answer = |survey: &mut Survey| {
+            let values = (survey.empty().into_iter())
+                .map(|next| value(survey, next, side.other(), plies - 1));
+            values.max().unwrap()
+        };
+        survey.gain(cell, side)
+            - if plies > 1 {
+                survey.with_stone(cell, side, answer)
+            } else {
+                0
+            }
+    }
+    let mut survey = Survey::new(server, position, Instructions::Native);
+    let values = position
+        .empty_cells()
+        .map(|cell| (value(&mut survey, cell, Side::Mover, 3), cell));
+    let values = Vec::from_iter(values);
+    let top = values.iter().max().unwrap().0;
+    Vec::from_iter(values.iter().filter(|at| at.0 == top).map(|at| at.1))
+}
+
+#[test]
+fn the_shortcuts_for_open_ground_change_no_move() {
+    let mut random = SplitMix::new(3);
+    for measure in Measure::ALL {
+        // The second likes its stones apart, so that its best moves lie in the open.
+        for form in ["area^2*M", "M/area"] {
+            let server = server(&form.replace('M', measure.name()));
+            let stones = 1 + random.below(4);
+            let position = random.position(9, 81 - stones);
+            let found = Vec::from_iter(server.best_moves(&position, Instructions::Native));
+            assert_eq!(
+                found,
+                best_by_gains(&server, &position),
+                "{server} in {position}"
+            );
+        }
     }
 }
 

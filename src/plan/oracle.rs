@@ -66,7 +66,7 @@ impl Oracle {
         self.work += 1;
         self.evaluations.get(key).unwrap_or_else(|| {
             self.work += HITS_PER_NODE;
-            self.board.set(position);
+            self.board.set_with(position, self.instructions);
             let evaluation = self.evaluator.evaluate(&self.board, styles);
             self.evaluations.put(key, &evaluation);
             evaluation

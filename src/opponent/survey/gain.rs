@@ -15,6 +15,17 @@ impl Survey<'_> {
         }
     }
 
+    /// The gain of each empty cell.
+    pub fn gains(&self, side: Side) -> [Value; Cell::COUNT] {
+        let clearing = self.clearing();
+        let shared = clearing.into_iter().next();
+        let mut gains = [shared.map_or(0, |cell| self.gain(cell, side)); Cell::COUNT];
+        for cell in self.empty - clearing {
+            gains[cell.index()] = self.gain(cell, side);
+        }
+        gains
+    }
+
     /// [`Self::gain`] if a perimeter is the number of empty cells in a halo.
     fn counted_gain(&self, cell: Cell, side: Side) -> Value {
         self.instructions.enter(

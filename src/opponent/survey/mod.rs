@@ -42,7 +42,7 @@ struct Entry {
 
 /// The groups of a position.
 pub struct Survey<'a> {
-    pub instructions: Checked,
+    instructions: Checked,
     worth: &'a Worth,
     /// The value of one point of each side's.
     points: [f64; 2],
@@ -76,7 +76,7 @@ impl<'a> Survey<'a> {
         };
         survey.entries.push(Entry::default());
         for owner in [Side::Mover, Side::Waiter] {
-            for stones in stones[owner as usize].groups() {
+            for stones in stones[owner as usize].split(instructions) {
                 let halo = survey.halo(stones);
                 if halo.meets(survey.empty) {
                     let label = survey.add_group(owner, stones, halo);

@@ -2,7 +2,7 @@
 
 use super::{Label, Survey};
 use crate::description::{Reach, Value};
-use crate::game::{Bitboard, Cell, Side};
+use crate::game::{Bitboard, Bits, Cell, Side};
 
 impl Survey<'_> {
     /// Whether a stone would unite two groups or more.
@@ -56,6 +56,17 @@ impl Survey<'_> {
     /// The cells within reach of the groups of `side`.
     pub fn claimed(&self, side: Side) -> Bitboard {
         self.halo(self.stones[side as usize])
+    }
+
+    /// The cells whose eight neighbours are all empty. A stone gains the same on each of them.
+    pub fn clearing(&self) -> Bitboard {
+        let [up, down, left, right] = self.board.shifts();
+        (up & down & left & right & self.empty) - (self.board - self.empty).blurred()
+    }
+
+    /// The empty cells that have no stone within two steps in any direction.
+    pub fn remote(&self) -> Bitboard {
+        self.empty - (self.board - self.empty).blurred().blurred()
     }
 
     /// Visits what [`Self::within_reach`] finds, but some groups more than once.
