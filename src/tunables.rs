@@ -63,8 +63,8 @@ tunables! {
     expectation = 1 in 0..=1;
     /// Switch: the planner
     planner = 1 in 0..=1;
-    /// Switch: 0 makes the network compute every cell, however far from the stones
-    echoes = 1 in 0..=1;
+    /// The fewest stones with which the network's far cells share a computation; 256 turns that off
+    echo_stones = 12 in 0..=256;
     /// The most that is used of the processor: 0 for portable code, 1 for AVX2, 2 for all it has
     instructions = 2 in 0..=2;
 

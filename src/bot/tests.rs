@@ -71,6 +71,22 @@ fn weighing_the_opponents_move_keeps_to_the_clock_however_slow_the_machine() {
 }
 
 #[test]
+fn echoes_do_not_move_the_first_stone() {
+    let opening = |side, echo_stones| {
+        let mut options = Options {
+            nodes: Some(30),
+            ..Options::default()
+        };
+        options.tunables.echo_stones = echo_stones;
+        bot(&options, side).answer_by(&fake_stopwatch(Duration::ZERO))
+    };
+    for side in [12, 14, 16] {
+        let usual = Options::default().tunables.echo_stones;
+        assert_eq!(opening(side, usual), opening(side, 256));
+    }
+}
+
+#[test]
 fn with_the_time_gone_it_answers_at_its_first_look_at_the_clock() {
     let mut bot = bot(&Options::default(), 16);
     bot.set_clock(Duration::from_secs(1), Duration::from_secs(2));

@@ -350,7 +350,7 @@ mod tests {
                 panic!("it has 16 bits");
             };
             let (mut board, mut features, mut wiring) =
-                (Board::new(), Features::new(), Wiring::new(false));
+                (Board::new(), Features::new(), Wiring::new(u32::MAX));
             board.set(&random.position(side, side * side * 2 / 3));
             features.describe(&board, [Style::Strong; 2]);
             wiring.connect(&features, &board);

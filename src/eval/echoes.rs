@@ -21,7 +21,8 @@ const THEMSELVES: Grid<u8> = {
 
 /// The cells of one position that take their activations from another, their model.
 pub struct Echoes {
-    is_on: bool,
+    /// In the opening, moves differ by less than echoes would shift their values.
+    least_stones: u32,
     /// Each empty cell's model, which for a computed cell is itself.
     pub models: Grid<u8>,
     /// The model of each kind of far cell, and the number of its echoes.
@@ -31,9 +32,9 @@ pub struct Echoes {
 }
 
 impl Echoes {
-    pub fn new(is_on: bool) -> Self {
+    pub fn new(least_stones: u32) -> Self {
         Self {
-            is_on,
+            least_stones,
             models: THEMSELVES,
             families: Vec::with_capacity(KINDS_OF_LINE.pow(2)),
             fringe: Vec::with_capacity(Cell::COUNT),
@@ -47,10 +48,10 @@ impl Echoes {
         self.families.clear();
         self.fringe.clear();
         let (empty, side) = (*board.empty(), board.size().side());
-        if !self.is_on || side < LEAST_SIDE {
+        let stones = board.stones(Side::Mover) | board.stones(Side::Waiter);
+        if side < LEAST_SIDE || stones.count() < self.least_stones {
             return empty;
         }
-        let stones = board.stones(Side::Mover) | board.stones(Side::Waiter);
         let near = stones.grown().blurred();
         // What a model feels of the stones is passed on to all its echoes, so the farthest go first.
         let deep = empty - near.blurred().blurred();
@@ -111,7 +112,7 @@ mod tests {
 
     fn echoes_of(position: &Position) -> (Echoes, Bitboard) {
         let (mut board, mut features, mut echoes) =
-            (Board::new(), Features::new(), Echoes::new(true));
+            (Board::new(), Features::new(), Echoes::new(12));
         board.set(position);
         features.describe(&board, [Style::Strong; 2]);
         let computed = echoes.find(&features, &board);
@@ -119,12 +120,17 @@ mod tests {
     }
 
     #[test]
-    fn an_empty_board_computes_one_cell_of_each_kind() {
-        let (echoes, computed) = echoes_of(&Position::new(BoardSize::LARGEST));
-        assert_eq!(computed.count(), 49);
+    fn an_opening_has_no_echoes_and_a_later_position_one_model_of_each_kind() {
+        let mut rows = ["................"; 16];
+        (rows[6], rows[7], rows[8]) = ("......BWBW......", "......WBWB......", "......BWB.......");
+        let (echoes, computed) = echoes_of(&rows.join("/").parse().unwrap());
+        assert_eq!((echoes.families.len(), computed.count()), (0, 256 - 11));
+        rows[8] = "......BWBW......";
+        let (echoes, computed) = echoes_of(&rows.join("/").parse().unwrap());
+        let shared: i16 = echoes.families.iter().map(|family| family.1).sum();
         assert_eq!(
-            echoes.families.iter().map(|family| family.1).sum::<i16>(),
-            256 - 49
+            (echoes.families.len(), computed.count() + shared as u32),
+            (49, 256 - 12)
         );
     }
 

@@ -25,10 +25,10 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub fn new(has_echoes: bool) -> Self {
+    pub fn new(echo_stones: u32) -> Self {
         Self {
             features: Box::new(Features::new()),
-            wiring: Wiring::new(has_echoes),
+            wiring: Wiring::new(echo_stones),
             cells: Cells::new(),
             clusters: vec![Vector::default(); CLUSTER_SLOTS],
             pooled: vec![Vector::default(); CLUSTER_SLOTS],

@@ -100,7 +100,10 @@ pub struct Evaluator {
 impl Evaluator {
     pub fn new(options: &Options) -> Self {
         Self {
-            network: network::Network::new(Weights::of(options), options.tunables.echoes == 1),
+            network: network::Network::new(
+                Weights::of(options),
+                options.tunables.echo_stones as u32,
+            ),
             instructions: Instructions::allowed(&options.tunables),
         }
     }

@@ -26,11 +26,11 @@ pub struct Network {
 }
 
 impl Network {
-    /// Without [echoes](super::echoes) it gives what the trainer does.
-    pub fn new(weights: Arc<Weights>, has_echoes: bool) -> Self {
+    /// With fewer than `echo_stones` stones it has no [echoes](super::echoes), and gives what the trainer does.
+    pub fn new(weights: Arc<Weights>, echo_stones: u32) -> Self {
         Self {
             weights,
-            layers: Layers::new(has_echoes),
+            layers: Layers::new(echo_stones),
             logits: Vec::with_capacity(Cell::COUNT),
         }
     }

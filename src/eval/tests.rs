@@ -28,7 +28,7 @@ fn fresh(position: &Position) -> Evaluation {
 #[test]
 fn a_file_of_format_1_gives_what_the_trainer_computes() {
     let board = board_of(&"...WW./.WBW../BBWWB./..BWWB/..WBB./.....B".parse().unwrap());
-    let mut network = Network::new(Weights::fixture(), false);
+    let mut network = Network::new(Weights::fixture(), u32::MAX);
     let output = network.run(&board, STYLES, Instructions::Native);
     assert!((output.points + 0.92).abs() < 0.2, "{output:?}");
     for (&(_, logit), expected) in output
@@ -45,7 +45,7 @@ fn a_file_of_format_1_gives_what_the_trainer_computes() {
 fn a_file_of_format_2_gives_what_the_trainer_computes() {
     let board = board_of(&"...WW./.WBW../BBWWB./..BWWB/..WBB./.....B".parse().unwrap());
     let weights = Weights::parse(include_bytes!("../../tests/data/network-2.weights"));
-    let mut network = Network::new(weights.unwrap().into(), false);
+    let mut network = Network::new(weights.unwrap().into(), u32::MAX);
     let styles = [Style::Strong, Style::Server(0)];
     let output = network.run(&board, styles, Instructions::Native);
     assert!((output.points - 6.6394).abs() < 1e-3, "{output:?}");
@@ -130,8 +130,7 @@ fn all_instruction_sets_agree_even_on_weights_that_overflow() {
     }
     all.extend([127, 128].map(|byte| synthetic::options(BYTE_SHAPE, || byte)));
     for options in all {
-        let [mut native, mut portable] =
-            [(); 2].map(|()| Network::new(Weights::of(&options), true));
+        let [mut native, mut portable] = [(); 2].map(|()| Network::new(Weights::of(&options), 0));
         for side in 2..=16 {
             for empty in [
                 side * side,
@@ -162,7 +161,7 @@ fn echoes_change_nothing_for_a_network_that_cannot_tell_them_from_their_models()
             };
             let options = synthetic::options(header, || [1, 2, 9, 247, 254][random.below(5)]);
             let [mut whole, mut shared] =
-                [false, true].map(|has_echoes| Network::new(Weights::of(&options), has_echoes));
+                [u32::MAX, 0].map(|echo_stones| Network::new(Weights::of(&options), echo_stones));
             let board = board_of(&random.position(side, side * side - stones));
             for instructions in Instructions::ALL {
                 assert_eq!(
@@ -233,7 +232,7 @@ fn only_format_2_tells_a_server_from_its_nearest_shallow_style() {
     let board = board_of(&random.position(6, 20));
     let newer = synthetic::options(BYTE_SHAPE, || [1, 2, 9, 247, 254][random.below(5)]);
     for (options, tells) in [(Options::format_1(), false), (newer, true)] {
-        let mut network = Network::new(Weights::of(&options), true);
+        let mut network = Network::new(Weights::of(&options), 0);
         let mut points = |style| {
             network
                 .run(&board, [Style::Strong, style], Instructions::Native)

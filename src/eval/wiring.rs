@@ -43,10 +43,10 @@ pub struct Wiring {
 }
 
 impl Wiring {
-    pub fn new(has_echoes: bool) -> Self {
+    pub fn new(echo_stones: u32) -> Self {
         Self {
             empty: Vec::with_capacity(Cell::COUNT),
-            echoes: Echoes::new(has_echoes),
+            echoes: Echoes::new(echo_stones),
             cells: Vec::with_capacity(Cell::COUNT),
             sites: Vec::with_capacity(Cell::COUNT),
             sides: [(); 2].map(|()| Vec::with_capacity(CLUSTER_SLOTS / 2)),

@@ -218,7 +218,7 @@ impl ThreePlies {
         self.outlook
             .with_stone(survey, (cell, self.side), |survey, outlook| {
                 let likely = outlook.likely(cell);
-                let (next, gain) = outlook.gains().next().expect("two cells are left");
+                let (next, gain) = outlook.best_first().next().expect("two cells are left");
                 // Any other reply gains what it did, and leaves the best next move as it is.
                 let contested = contested | survey.contested(next) | Bitboard::of(next);
                 let replies = self.urgent.iter().enumerate().filter(|&(index, &reply)| {

@@ -66,7 +66,7 @@ impl Outlook {
     }
 
     /// The listed cells and their gains, the largest first.
-    pub fn gains(&self) -> impl Iterator<Item = (Cell, Value)> + '_ {
+    pub fn best_first(&self) -> impl Iterator<Item = (Cell, Value)> + '_ {
         self.ranked
             .iter()
             .map(|&entry| (cell_of(entry), gain_of(entry)))
@@ -115,7 +115,7 @@ impl Outlook {
     /// The best gain of a cell that is not among `cells`.
     #[inline(always)]
     fn best_apart_from(&self, cells: Bitboard) -> Value {
-        let best = self.gains().find(|&(cell, _)| !cells.contains(cell));
+        let best = self.best_first().find(|&(cell, _)| !cells.contains(cell));
         best.map_or(Value::MIN, |(_, gain)| gain)
     }
 
@@ -174,7 +174,7 @@ impl Outlook {
         first + self.best_after(survey, stone, open, best, enough - first)
     }
 
-    /// The most that a stone gains after one of its side's on a [remote](Survey::remote) cell.
+    /// A bound on what a stone gains after one of its side's on a [remote](Survey::remote) cell.
     pub fn most_after_remote(&self, survey: &Survey) -> Value {
         gain_of(self.ranked[0]) + survey.pairing(self.side)
     }

@@ -88,7 +88,7 @@ impl Model {
     pub fn new(options: &Options) -> Self {
         Self {
             board: Board::new(),
-            network: Network::new(Weights::of(options), false),
+            network: Network::new(Weights::of(options), u32::MAX),
         }
     }
 

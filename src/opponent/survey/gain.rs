@@ -15,7 +15,7 @@ impl Survey<'_> {
         }
     }
 
-    /// The gain of each empty cell.
+    /// The gain of each empty cell. The other entries mean nothing.
     pub fn gains(&self, side: Side) -> [Value; Cell::COUNT] {
         let clearing = self.clearing();
         let shared = clearing.into_iter().next();

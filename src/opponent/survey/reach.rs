@@ -58,13 +58,13 @@ impl Survey<'_> {
         self.halo(self.stones[side as usize])
     }
 
-    /// The cells whose eight neighbours are all empty. A stone gains the same on each of them.
+    /// The cells that have eight empty neighbours, so none on the edge. A stone gains the same on each.
     pub fn clearing(&self) -> Bitboard {
         let [up, down, left, right] = self.board.shifts();
         (up & down & left & right & self.empty) - (self.board - self.empty).blurred()
     }
 
-    /// The empty cells that have no stone within two steps in any direction.
+    /// The empty cells, on the edge too, that have no stone in the 5×5 square around them.
     pub fn remote(&self) -> Bitboard {
         self.empty - (self.board - self.empty).blurred().blurred()
     }
