@@ -163,7 +163,7 @@ fn corners(stones: Bitboard, cells: Bitboard) -> u32 {
 
 /// The cells of the outer rows and columns.
 #[inline(always)]
-fn edge(board: Bitboard) -> Bitboard {
+pub fn edge(board: Bitboard) -> Bitboard {
     let [up, down, left, right] = board.shifts();
     board - (up & down & left & right)
 }

@@ -10,7 +10,7 @@ mod worth;
 use std::fmt;
 use std::sync::Arc;
 
-pub use measure::{Group, Measure, Measures, Reach};
+pub use measure::{edge, Group, Measure, Measures, Reach};
 pub use parser::DescriptionError;
 pub use ties::Ties;
 pub use worth::{Value, Worth};

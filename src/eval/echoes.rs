@@ -110,9 +110,9 @@ mod tests {
     use crate::eval::Style;
     use crate::game::Position;
 
-    fn echoes_of(position: &Position) -> (Echoes, Bitboard) {
+    fn echoes_of(position: &Position, least_stones: u32) -> (Echoes, Bitboard) {
         let (mut board, mut features, mut echoes) =
-            (Board::new(), Features::new(), Echoes::new(12));
+            (Board::new(), Features::new(), Echoes::new(least_stones));
         board.set(position);
         features.describe(&board, [Style::Strong; 2]);
         let computed = echoes.find(&features, &board);
@@ -120,13 +120,23 @@ mod tests {
     }
 
     #[test]
+    fn an_empty_board_computes_one_cell_of_each_kind() {
+        let (echoes, computed) = echoes_of(&Position::new(BoardSize::LARGEST), 0);
+        assert_eq!(computed.count(), 49);
+        assert_eq!(
+            echoes.families.iter().map(|family| family.1).sum::<i16>(),
+            256 - 49
+        );
+    }
+
+    #[test]
     fn an_opening_has_no_echoes_and_a_later_position_one_model_of_each_kind() {
         let mut rows = ["................"; 16];
         (rows[6], rows[7], rows[8]) = ("......BWBW......", "......WBWB......", "......BWB.......");
-        let (echoes, computed) = echoes_of(&rows.join("/").parse().unwrap());
+        let (echoes, computed) = echoes_of(&rows.join("/").parse().unwrap(), 12);
         assert_eq!((echoes.families.len(), computed.count()), (0, 256 - 11));
         rows[8] = "......BWBW......";
-        let (echoes, computed) = echoes_of(&rows.join("/").parse().unwrap());
+        let (echoes, computed) = echoes_of(&rows.join("/").parse().unwrap(), 12);
         let shared: i16 = echoes.families.iter().map(|family| family.1).sum();
         assert_eq!(
             (echoes.families.len(), computed.count() + shared as u32),
@@ -138,7 +148,7 @@ mod tests {
     fn no_echo_is_near_a_stone_or_walled_off_from_its_model() {
         let mut rows = ["................"; 16];
         rows[6] = "BWBWBWBWBWBWBWBW";
-        let (echoes, computed) = echoes_of(&rows.join("/").parse().unwrap());
+        let (echoes, computed) = echoes_of(&rows.join("/").parse().unwrap(), 12);
         let (mut shared, cells) = (0, BoardSize::LARGEST.cells());
         for cell in cells.filter(|&cell| cell.row() != 6 && !computed.contains(cell)) {
             let model = Cell::from_index(echoes.models[cell.index()]);

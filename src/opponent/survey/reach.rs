@@ -1,8 +1,8 @@
 //! Which gains a stone can change, so that the search works out no others again.
 
 use super::{Label, Survey};
-use crate::description::{Reach, Value};
-use crate::game::{Bitboard, Bits, Cell, Side};
+use crate::description::{edge, Reach, Value};
+use crate::game::{Bitboard, Cell, Side};
 
 impl Survey<'_> {
     /// Whether a stone would unite two groups or more.
@@ -60,8 +60,7 @@ impl Survey<'_> {
 
     /// The cells that have eight empty neighbours, so none on the edge. A stone gains the same on each.
     pub fn clearing(&self) -> Bitboard {
-        let [up, down, left, right] = self.board.shifts();
-        (up & down & left & right & self.empty) - (self.board - self.empty).blurred()
+        self.empty - edge(self.board) - (self.board - self.empty).blurred()
     }
 
     /// The empty cells, on the edge too, that have no stone in the 5×5 square around them.
