@@ -2,12 +2,14 @@
 
 use std::hint::black_box;
 use std::io::{self, Write};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::analyser::{Analyser, Limits};
+use crate::engine::{Analysis, Engine, Limit};
 use crate::eval::{Evaluator, Style};
 use crate::game::{Bitboard, Board, Position};
 use crate::memory;
+use crate::opponent::Belief;
 use crate::options::{Assumption, Options};
 use crate::simd::Instructions;
 
@@ -20,18 +22,20 @@ enum Task {
     Strong(u8),
     /// The search against a shallow one.
     Shallow(u8),
+    /// The move of a game against a strong opponent, which PUCT makes with this many nodes.
+    Puct(u64),
     /// A short search and then the solver, with this many nodes between them.
     Solve(u64),
     /// The planner, with this assumption and this many nodes.
     Plan(&'static str, u64),
 }
 
-use Task::{Plan, Shallow, Solve, Strong};
+use Task::{Plan, Puct, Shallow, Solve, Strong};
 
 /// An opening, a middle and a late position of four sizes, from the bot's own games. Some come
 /// again for another task.
 #[rustfmt::skip]
-const CASES: [(Task, &str); 18] = [
+const CASES: [(Task, &str); 19] = [
     (Strong(7), ".....W/..BB../..W.../....../....../......"),
     (Strong(7), "....../..B.../.WBBBB/.BWWWW/..W.../......"),
     (Strong(7), "...WW./.WBW../BBWWB./..BWWB/..WBB./.....B"),
@@ -64,6 +68,7 @@ const CASES: [(Task, &str); 18] = [
      WWWBWWBBW.W.BBBW/...WB.BBWWW.BWBB/..WBBBBWWBWWWB../..WB..BW..W.WB.."),
     (Shallow(5), "....../..B.../.WBBBB/.BWWWW/..W.../......"),
     (Shallow(5), "..WB.B../.BWB..../.BWWBW../..BWWB../...BWWB./...WBWWW/.....BB./........"),
+    (Puct(300), "......../......../......../..BWWB../....BW.B/......../......../........"),
     (Solve(400), "...WW./.WBW../BBWWB./..BWWB/..WBB./.....B"),
     (Solve(1000), "..BBBW../.WBWBW../.WWBWWWW/.BWWBBWB/.WBBWB.B/.B.WBBBB/..WBWWWB/......WB"),
     (Plan("liberties:first", 600), "....../..B.../.WBBBB/.BWWWW/..W.../......"),
@@ -81,21 +86,7 @@ pub fn run(options: &Options, output: &mut impl Write) -> io::Result<()> {
     let (start, mut nodes) = (Instant::now(), 0);
     for (task, notation) in CASES {
         let position = notation.parse().map_err(io::Error::other)?;
-        let (assume, limits) = match task {
-            Strong(depth) => (Assumption::Strong, Limits::default().depth(depth)),
-            Shallow(depth) => (Assumption::Shallow, Limits::default().depth(depth)),
-            Solve(nodes) => (Assumption::Strong, Limits::default().nodes(nodes)),
-            Plan(server, nodes) => (
-                server.parse().map_err(io::Error::other)?,
-                Limits::default().nodes(nodes),
-            ),
-        };
-        let options = Options {
-            assume,
-            hash_mb: HASH_MB,
-            ..options.clone()
-        };
-        let report = Analyser::new(&options).analyse(&position, limits, |_| {});
+        let report = perform(task, position, options)?;
         let (side, empty, best) = (
             position.size().side(),
             position.empty_count(),
@@ -113,6 +104,37 @@ pub fn run(options: &Options, output: &mut impl Write) -> io::Result<()> {
         log::info!("{:.0} evaluations a second", evaluations_a_second(options)?);
     }
     writeln!(output, "{nodes} nodes {speed:.0} nps")
+}
+
+fn perform(task: Task, position: Position, options: &Options) -> io::Result<Analysis> {
+    let (assume, limits) = match task {
+        Strong(depth) => (Assumption::Strong, Limits::default().depth(depth)),
+        Shallow(depth) => (Assumption::Shallow, Limits::default().depth(depth)),
+        Puct(nodes) => return Ok(play(position, nodes, options)),
+        Solve(nodes) => (Assumption::Strong, Limits::default().nodes(nodes)),
+        Plan(server, nodes) => (
+            server.parse().map_err(io::Error::other)?,
+            Limits::default().nodes(nodes),
+        ),
+    };
+    let options = Options {
+        assume,
+        hash_mb: HASH_MB,
+        ..options.clone()
+    };
+    Ok(Analyser::new(&options).analyse(&position, limits, |_| {}))
+}
+
+fn play(position: Position, nodes: u64, options: &Options) -> Analysis {
+    let options = Options {
+        assume: Assumption::Strong,
+        nodes: Some(nodes),
+        depth: None,
+        hash_mb: HASH_MB,
+        ..options.clone()
+    };
+    let (belief, limit) = (&mut Belief::new(&options), Limit::of(&options));
+    Engine::new(&options).choose(position, belief, &limit, &|| Duration::ZERO)
 }
 
 /// The speed of the network alone, on the positions one move after those of the strong search.
@@ -139,7 +161,7 @@ mod tests {
     use super::*;
 
     /// A change to play changes this count, and needs a paired match. A refactoring must leave it.
-    const SIGNATURE: u64 = 2241;
+    const SIGNATURE: u64 = 2541;
 
     #[test]
     fn the_signature_holds_with_any_instructions() {

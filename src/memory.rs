@@ -46,6 +46,12 @@ pub fn granted(bytes: usize) -> usize {
     granted
 }
 
+/// Where `key` goes in a table of `length` slots. Its low half has no say.
+#[inline(always)]
+pub fn place(key: u64, length: usize) -> usize {
+    (((key >> 32) * length as u64) >> 32) as usize
+}
+
 /// As many `blank` slots as fit in `bytes`, or in what the system gives, and one at least.
 ///
 /// If `blank` is integers that are all zero, the system hands over each page as it is first used.

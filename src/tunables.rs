@@ -53,7 +53,7 @@ tunables! {
     pruning = 1 in 0..=1;
     /// Switch: killer moves
     killers = 1 in 0..=1;
-    /// Switch: the history table
+    /// Switch: the history tables, of cut-offs and of the network's errors
     history = 1 in 0..=1;
     /// Switch: the transposition table
     table = 1 in 0..=1;
@@ -68,7 +68,7 @@ tunables! {
     /// The most that is used of the processor: 0 for portable code, 1 for AVX2, 2 for all it has
     instructions = 2 in 0..=2;
 
-    // Search.
+    // PVS.
     /// Moves tried at any node, in tenths
     width = 30 in 10..=200;
     /// Further moves tried for each ply of depth, in tenths
@@ -101,6 +101,18 @@ tunables! {
     history_boost = 118 in 0..=400;
     /// Step of a history entry towards its limit for each ply of depth, in thousandths
     history_rate = 40 in 1..=200;
+
+    // PUCT.
+    /// The part of the network's mean error after a move that PUCT corrects for, in percent
+    history_trust = 70 in 0..=100;
+    /// The most empty cells with which PVS plays a strong opponent; 256 turns PUCT off
+    puct_cells = 36 in 0..=256;
+    /// How much PUCT explores, in percent of a tempo
+    puct_exploration = 90 in 10..=1000;
+    /// The most by which an untried move seems worse than its position, in percent of a tempo
+    puct_regret = 30 in 0..=300;
+    /// What twice the visits are worth when the move is chosen, in percent of a tempo
+    puct_caution = 20 in 0..=300;
 
     // Planner.
     /// The regret that makes a line of the beam matter half as much, in thousandths of a stone

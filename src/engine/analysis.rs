@@ -2,7 +2,7 @@
 
 use crate::game::Cell;
 use crate::plan::Plan;
-use crate::search::Report;
+use crate::search::{Report, Verdict};
 
 /// What the engine thinks of a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +39,18 @@ impl Analysis {
             depth: report.depth.0.into(),
             nodes: report.nodes,
             lines: lines.collect(),
+        }
+    }
+
+    pub(super) fn of_puct(verdict: Verdict) -> Self {
+        Self {
+            depth: verdict.line.len(),
+            nodes: verdict.nodes,
+            lines: vec![Line {
+                moves: verdict.line,
+                margin: verdict.score.points(),
+                exact: false,
+            }],
         }
     }
 

@@ -11,6 +11,8 @@ use crate::tunables::Tunables;
 
 /// The solver's positions in a microsecond, roughly, on a server of the 2020s.
 const SOLVER_SPEED: u64 = 3;
+/// Even a move that has had all the visits is doubted this much.
+const LEAST_DOUBT: f32 = 0.15;
 
 pub enum Limit {
     /// The time for a whole game, which its moves share.
@@ -58,6 +60,12 @@ impl Bound {
 
     pub fn permits(self, nodes: u64, elapsed: Duration) -> bool {
         nodes < self.nodes && elapsed < self.time
+    }
+
+    /// The same, with only as much of the time as there is `doubt` about the move, from 0 to 1.
+    pub fn permits_in_doubt(self, doubt: f32, nodes: u64, elapsed: Duration) -> bool {
+        let part = LEAST_DOUBT + (1.0 - LEAST_DOUBT) * doubt;
+        nodes < self.nodes && elapsed.as_secs_f32() < part * self.time.as_secs_f32()
     }
 
     /// The nodes that fit, if each takes `node_time`.

@@ -75,6 +75,10 @@ impl Engine {
                 let followed = planning.follow(position, &forecast, &budget);
                 followed.unwrap_or_else(|| planning.plan(position, &forecast, &budget, elapsed))
             }
+            _ if budget.suits_puct => {
+                let go_on = |nodes, doubt| budget.search.permits_in_doubt(doubt, nodes, elapsed());
+                Analysis::of_puct(self.search.puct(position, &go_on))
+            }
             _ => {
                 let request = Request::against(opponent, position);
                 self.search_and_solve(request, &budget, elapsed, &mut |_| {})

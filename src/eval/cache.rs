@@ -16,12 +16,8 @@ impl Cache {
         Self(memory::table((0, 0, [0; FAVOURITES]), bytes))
     }
 
-    fn index(&self, key: u64) -> usize {
-        (((key >> 32) * self.0.len() as u64) >> 32) as usize
-    }
-
     pub fn get(&self, key: u64) -> Option<Evaluation> {
-        let (found, score, moves) = self.0[self.index(key)];
+        let (found, score, moves) = self.0[memory::place(key, self.0.len())];
         let unpack = |[cell, surprisal]: [u8; 2]| Favourite {
             cell: Cell::from_index(cell),
             surprisal,
@@ -34,7 +30,7 @@ impl Cache {
 
     pub fn put(&mut self, key: u64, evaluation: &Evaluation) {
         let pack = |at: Favourite| u16::from_le_bytes([at.cell.index() as u8, at.surprisal]);
-        let index = self.index(key);
+        let index = memory::place(key, self.0.len());
         self.0[index] = (key, evaluation.score.0, evaluation.places.map(pack));
     }
 }

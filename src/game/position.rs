@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Bitboard, Bits, BoardSize, Cell, Colour};
+use crate::random::SplitMix;
 
 /// The stones on a board. It parses from and prints as rows joined by `/`, as in `B../.W./...`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,6 +88,14 @@ impl Position {
         self.points(self.to_move()) - self.points(!self.to_move())
     }
 
+    /// A hash of the position, which differs with `salt`.
+    pub(crate) fn key(&self, salt: u64) -> u64 {
+        let start = SplitMix::new(salt << 8 | self.size.side() as u64).draw();
+        let mix = |key, &word| SplitMix::new(key ^ word).draw();
+        let words = self.stones.map(|stones| stones.0);
+        words.as_flattened().iter().fold(start, mix)
+    }
+
     pub(crate) fn stones(&self, colour: Colour) -> Bitboard {
         self.stones[colour.index()]
     }
@@ -123,7 +132,7 @@ impl fmt::Display for IllegalMove {
 impl std::error::Error for IllegalMove {}
 
 #[cfg(test)]
-impl crate::random::SplitMix {
+impl SplitMix {
     /// A board of the given side, filled at random until `empty` cells are left.
     pub(crate) fn position(&mut self, side: usize, empty: usize) -> Position {
         let size = BoardSize::new(side).unwrap();

@@ -40,7 +40,7 @@ pub struct Options {
     pub depth: Option<u8>,
     /// The memory for hash tables, in MiB. More than [`Self::MAX_HASH_MB`] counts as that.
     pub hash_mb: usize,
-    /// Chooses among equal moves.
+    /// Chooses among equal moves, and draws the symmetries in which positions are evaluated.
     pub seed: u64,
     /// Whom the bot takes itself to be playing.
     pub assume: Assumption,

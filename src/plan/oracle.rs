@@ -2,10 +2,10 @@
 //! caches that carry the work from one move to the next.
 
 use crate::eval::{Cache, Evaluation, Evaluator, Style};
-use crate::game::{Bitboard, Board, Colour, Position};
+use crate::game::{Bitboard, Board, Position};
+use crate::memory;
 use crate::opponent::Suspect;
 use crate::options::Options;
-use crate::random::SplitMix;
 use crate::simd::Instructions;
 
 /// A key and a set of moves, in plain integers so that the pages are zeroed as they are first used.
@@ -22,17 +22,6 @@ pub struct Oracle {
     answers: Vec<Slot>,
     /// The work done, in answers from the caches or their equal in time.
     work: u64,
-}
-
-/// A hash of the position, which differs with `salt`.
-pub fn key(position: &Position, salt: u64) -> u64 {
-    let words = Colour::BOTH.map(|colour| position.stones(colour).0);
-    let start = salt << 8 | position.size().side() as u64;
-    let mix = |key, &word| SplitMix::new(key ^ word).draw();
-    words
-        .as_flattened()
-        .iter()
-        .fold(SplitMix::new(start).draw(), mix)
 }
 
 impl Oracle {
@@ -59,10 +48,7 @@ impl Oracle {
 
     /// Evaluates a position that has an empty cell.
     pub fn evaluate(&mut self, position: &Position, styles: [Style; 2]) -> Evaluation {
-        let key = key(
-            position,
-            u64::from(styles[0].code()) << 8 | u64::from(styles[1].code()),
-        );
+        let key = position.key(u64::from(styles[0].code()) << 8 | u64::from(styles[1].code()));
         self.work += 1;
         self.evaluations.get(key).unwrap_or_else(|| {
             self.work += HITS_PER_NODE;
@@ -75,8 +61,8 @@ impl Oracle {
 
     /// All the best moves of the suspect's replica.
     pub fn best_moves(&mut self, position: &Position, suspect: &Suspect) -> Bitboard {
-        let key = key(position, suspect.number as u64);
-        let index = (((key >> 32) * self.answers.len() as u64) >> 32) as usize;
+        let key = position.key(suspect.number as u64);
+        let index = memory::place(key, self.answers.len());
         self.work += 1;
         if self.answers[index].0 != key {
             self.work += HITS_PER_NODE;

@@ -1,4 +1,5 @@
-//! The heuristic search. It reports to a [`Monitor`], and knows nothing of clocks or output.
+//! The heuristic searches: PVS, which reports to a [`Monitor`], and [`puct`] for an open board.
+//! They know nothing of clocks or output.
 
 mod deepening;
 mod depth;
@@ -7,6 +8,7 @@ mod line;
 mod node;
 mod ordering;
 mod pruning;
+mod puct;
 mod pvs;
 mod table;
 #[cfg(test)]
@@ -15,21 +17,30 @@ mod tests;
 use std::time::Duration;
 
 pub use depth::Depth;
+pub use puct::Verdict;
 #[cfg(test)]
 pub use tests::Unlimited;
 
 use crate::eval::{Cache, Evaluator, Score, Style};
-use crate::game::{Bitboard, Board, Cell, Position, MAX_PLY};
+use crate::game::{Bitboard, Board, BoardSize, Cell, Position, MAX_PLY};
 use crate::options::Options;
 use crate::random::SplitMix;
+use crate::simd::Instructions;
 use line::MainLine;
 use ordering::{Candidate, MoveHistory};
 use pruning::Pruning;
+use puct::Puct;
 use table::Table;
 
 /// A node is one evaluation by the network, or this many positions that need none, which take
 /// about as long.
 pub const POSITIONS_PER_NODE: u64 = 256;
+
+/// About what a quiet move is worth. It grows with the board, so margins are measured in it rather
+/// than in points.
+fn tempo(size: BoardSize) -> Score {
+    Score::from_points(size.most_stones() as i32).percent(50)
+}
 
 /// What to search.
 #[derive(Clone, Copy)]
@@ -134,11 +145,13 @@ impl Turn {
 pub struct Search {
     board: Board,
     evaluator: Evaluator,
+    instructions: Instructions,
     turns: [Turn; 2],
     cache: Cache,
     table: Option<Table>,
     history: MoveHistory,
     pruning: Pruning,
+    puct: Puct,
     random: SplitMix,
     root_moves: Vec<RootMove>,
     /// The main line from each ply.
@@ -150,15 +163,17 @@ pub struct Search {
 
 impl Search {
     pub fn new(options: &Options, hash_bytes: usize) -> Self {
-        let (tunables, quarter) = (&options.tunables, hash_bytes / 4);
+        let (tunables, eighth) = (&options.tunables, hash_bytes / 8);
         Self {
             board: Board::new(),
             evaluator: Evaluator::new(options),
+            instructions: Instructions::allowed(tunables),
             turns: Turn::both(Style::Strong),
-            cache: Cache::new(3 * quarter),
-            table: (tunables.table == 1).then(|| Table::new(quarter)),
+            cache: Cache::new(4 * eighth),
+            table: (tunables.table == 1).then(|| Table::new(eighth)),
             history: MoveHistory::new(tunables),
             pruning: Pruning::new(tunables),
+            puct: Puct::new(options, 3 * eighth),
             random: SplitMix::new(options.seed),
             root_moves: Vec::with_capacity(Cell::COUNT),
             lines: [MainLine::EMPTY; MAX_PLY + 1],
@@ -190,8 +205,7 @@ impl Search {
         }
         (self.nodes, self.visits) = (0, 0);
         self.turns = Turn::both(request.opponent);
-        let half = self.board.size().most_stones();
-        self.pruning.tempo = Score::from_points(half as i32).percent(50);
+        self.pruning.tempo = tempo(self.board.size());
         let depth = self.deepen(request, monitor);
         let lines = self.searched_lines(request.lines);
         Report {

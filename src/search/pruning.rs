@@ -8,8 +8,7 @@ use crate::tunables::Tunables;
 
 pub struct Pruning {
     tunables: Tunables,
-    /// About what a quiet move is worth. It grows with the board, so margins are measured in it
-    /// rather than in points.
+    /// The [`tempo`](super::tempo) of the board.
     pub tempo: Score,
 }
 

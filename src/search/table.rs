@@ -61,12 +61,8 @@ impl Table {
         self.age = self.age.wrapping_add(1);
     }
 
-    fn index(&self, key: u64) -> usize {
-        (((key >> 32) * self.buckets.len() as u64) >> 32) as usize
-    }
-
     pub fn get(&self, key: u64) -> Option<Entry> {
-        let [_, score, rest] = *self.buckets[self.index(key)]
+        let [_, score, rest] = *self.buckets[memory::place(key, self.buckets.len())]
             .iter()
             .find(|slot| slot[0] == key as u32)?;
         let [depth, _, flags, cell] = rest.to_le_bytes();
@@ -83,7 +79,7 @@ impl Table {
     }
 
     pub fn put(&mut self, key: u64, entry: Entry) {
-        let index = self.index(key);
+        let index = memory::place(key, self.buckets.len());
         let bucket = &mut self.buckets[index];
         let worth = |slot: &Slot| {
             let [depth, age, ..] = slot[2].to_le_bytes();

@@ -12,6 +12,7 @@ use crate::endgame::Solver;
 pub use crate::eval::features::{Features, Style};
 pub use crate::eval::shape::*;
 use crate::eval::{Network, Weights};
+pub use crate::game::Symmetry;
 use crate::game::{Bits, Board, BoardSize, Cell, Colour, Position};
 use crate::options::{Options, WeightsFile};
 use crate::simd::Instructions;

@@ -34,6 +34,8 @@ pub struct Budget {
     /// No iteration of the search starts after this, unless the best move is unsettled.
     pub soft: Duration,
     pub depth: Option<Depth>,
+    /// Whether the search is PUCT, and not PVS.
+    pub suits_puct: bool,
     /// The search and the solver together, if the solver is to be tried.
     pub solver: Option<Bound>,
     /// The most nodes for following a proved move to the end of the game.
@@ -93,14 +95,25 @@ impl Situation<'_> {
             search: tree,
             soft: tree.time,
             depth: None,
+            suits_puct: false,
             solver: None,
             line_nodes: u64::MAX,
             node_time: self.node_time,
         };
-        match self.limit {
+        let mut budget = match self.limit {
             Limit::Fixed { total, depth } => self.fixed(even, *total, *depth, opponent),
             Limit::Clock(clock) => self.timed(even, clock, opponent),
-        }
+        };
+        budget.suits_puct = self.suits_puct(&budget, opponent);
+        budget
+    }
+
+    /// PUCT has no depth, takes both sides to be strong, and leaves the last cells to PVS.
+    fn suits_puct(self, budget: &Budget, opponent: Style) -> bool {
+        opponent == Style::Strong
+            && self.position.empty_count() > self.tunables.puct_cells as usize
+            && budget.solver.is_none()
+            && budget.allows_a_plan()
     }
 
     /// On a clock, early plans get more than their share, as later ones find much of their work

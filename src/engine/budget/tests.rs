@@ -124,6 +124,20 @@ fn on_a_small_board_a_shallow_opponent_delays_the_solver() {
 }
 
 #[test]
+fn puct_gets_open_boards_against_a_strong_opponent_and_spends_by_its_doubt() {
+    let clock = Clock::new(Duration::from_secs(20));
+    for (opponent, side, empty) in [(Style::Shallow(1), 12, 100), (Style::Strong, 6, 36)] {
+        assert!(!budget_against(opponent, &clock, side, empty).suits_puct);
+    }
+    let open = budget(&clock, 12, 100);
+    assert!(open.suits_puct);
+    let bound = open.search;
+    let goes_on = |doubt| bound.permits_in_doubt(doubt, 0, bound.time / 3);
+    assert_eq!([0.1, 0.5].map(goes_on), [false, true]);
+    assert!(!bound.permits_in_doubt(1.0, 0, bound.time));
+}
+
+#[test]
 fn no_time_goes_on_weighing_when_a_move_cannot_afford_a_verdict() {
     let situation = Situation {
         limit: &Limit::Clock(Clock::new(Duration::from_millis(80))),

@@ -7,7 +7,6 @@ use std::mem;
 use layer::{Candidates, Layer, Tip};
 
 use super::draft::Draft;
-use super::oracle::key;
 use super::Plan;
 use crate::game::Cell;
 use crate::tunables::Tunables;
@@ -87,7 +86,7 @@ impl Beam {
                 .then(|| draft.answers(&after, odds).cells().into_iter().next())
                 .flatten();
             let position = answer.map_or(after, |answer| after.after(answer));
-            if self.next.keys.insert(key(&position, 0)) {
+            if self.next.keys.insert(position.key(0)) {
                 self.next.tips.push(Tip {
                     step: self.steps.len() as u32,
                     position,

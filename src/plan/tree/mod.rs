@@ -7,7 +7,6 @@ use graph::{Choice, Graph, Outcome, State};
 use rules::{Pick, Rules};
 
 use super::draft::{Appraisal, Draft};
-use super::oracle::key;
 use super::Plan;
 use crate::game::{Cell, Position};
 use crate::opponent::Odds;
@@ -129,7 +128,7 @@ impl Growth<'_, '_> {
 
     /// The state of a position, which is added if it is new.
     fn reach(&mut self, position: &Position, odds: Odds) -> u32 {
-        let known = self.graph.index.get(&key(position, 0)).copied();
+        let known = self.graph.index.get(&position.key(0)).copied();
         known.unwrap_or_else(|| {
             let appraisal = self.draft.appraise(position);
             self.add_state(position, appraisal, odds)
@@ -138,7 +137,7 @@ impl Growth<'_, '_> {
 
     fn add_state(&mut self, position: &Position, appraisal: Appraisal, odds: Odds) -> u32 {
         let number = self.graph.states.len() as u32;
-        self.graph.index.insert(key(position, 0), number);
+        self.graph.index.insert(position.key(0), number);
         self.graph.states.push(State {
             appraisal,
             odds,
@@ -190,9 +189,7 @@ impl Growth<'_, '_> {
         outcomes.extend(cells.map(|answer| outcome(Some(answer), answers.probability(answer))));
         // Equal answers are drawn in one order for every move, so that luck cancels between them.
         sort_long(&mut outcomes[first..], |outcome| {
-            let draw = outcome
-                .cell
-                .map_or(0, |at| key(position, at.index() as u64));
+            let draw = outcome.cell.map_or(0, |at| position.key(at.index() as u64));
             // The bits of a probability sort as it does, and its last ones are noise.
             -((outcome.probability.to_bits() & !DRAW_BITS | draw as u32 & DRAW_BITS) as i32)
         });

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use pseudotonga::internal::SplitMix;
-use pseudotonga::training::{group_sizes, most_stones};
+use pseudotonga::training::{Symmetry, group_sizes, most_stones};
 use pseudotonga::{BoardSize, Cell};
 use rayon::prelude::*;
 
@@ -83,7 +83,8 @@ impl Dataset {
             let mut random = SplitMix::stream(seed, index as u64);
             let entry = &entries[random.below(entries.len())];
             let lesson = random.below(entry.record.lessons.len());
-            self.write(entry, lesson, random.below(8), inputs, targets)
+            let symmetry = Symmetry::new(self.size, random.below(8) as u64);
+            self.write(entry, lesson, symmetry, inputs, targets)
         })
     }
 
@@ -91,12 +92,12 @@ impl Dataset {
         &self,
         Entry { record, fates }: &Entry,
         lesson: usize,
-        symmetry: usize,
+        symmetry: Symmetry,
         inputs: &mut [u8],
         targets: &mut [f32],
     ) -> Result<()> {
         let size = self.size;
-        let turn = |&cell: &Cell| turned(size, cell, symmetry);
+        let turn = |&cell: &Cell| symmetry.of_cell(cell);
         let ply = record.opening() + lesson;
         let position = replay(size, record.moves[..ply].iter().map(turn))?;
         write_inputs(&position, record.styles_for(position.to_move()), inputs);
@@ -115,19 +116,4 @@ impl Dataset {
         }
         Ok(())
     }
-}
-
-/// The image of `cell` under one of the eight symmetries of the board.
-fn turned(size: BoardSize, cell: Cell, symmetry: usize) -> Cell {
-    let flip = |at: usize, bit: usize| match symmetry & bit {
-        0 => at,
-        _ => size.side() - 1 - at,
-    };
-    let (row, col) = (flip(cell.row(), 1), flip(cell.col(), 2));
-    let (row, col) = if symmetry & 4 == 0 {
-        (row, col)
-    } else {
-        (col, row)
-    };
-    Cell::new(row, col).expect("a symmetry keeps to the board")
 }
