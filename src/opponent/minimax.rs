@@ -168,7 +168,7 @@ struct ThreePlies {
     outlook: Outlook,
     /// The other side's gains, by cell.
     losses: [Value; Cell::COUNT],
-    /// The empty cells, by the sum of both sides' gains there.
+    /// The empty cells, by the sum of both sides' gains there, and last those that `outlook` does not list.
     urgent: Vec<Cell>,
     /// It says how many of those are tried as replies, besides the likely ones.
     breadth: Breadth,
@@ -178,14 +178,15 @@ impl ThreePlies {
     fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
         let outlook = Outlook::new(survey, side, breadth);
         let losses = survey.gains(side.other());
-        let urgent = rank(survey.empty(), |cell| {
+        let urgent = rank(survey.empty() - outlook.unlisted, |cell| {
             outlook.gain(cell) + losses[cell.index()]
         });
+        let urgent = urgent.into_iter().map(cell_of);
         Self {
             side,
+            urgent: urgent.chain(outlook.unlisted).collect(),
             outlook,
             losses,
-            urgent: urgent.into_iter().map(cell_of).collect(),
             breadth,
         }
     }

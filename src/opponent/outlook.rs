@@ -32,6 +32,8 @@ pub struct Outlook {
     breadth: Breadth,
     /// The empty cells, but of a [clearing](Survey::clearing) only the first few.
     ranked: Vec<Ranked>,
+    /// The rest of the clearing.
+    pub unlisted: Bitboard,
     gains: [Value; Cell::COUNT],
     shortlist: Bitboard,
     /// The cells within reach of its groups.
@@ -41,11 +43,8 @@ pub struct Outlook {
 impl Outlook {
     pub fn new(survey: &Survey, side: Side, breadth: Breadth) -> Self {
         let gains = survey.gains(side);
-        let mut listed = survey.empty();
-        for cell in survey.clearing().into_iter().skip(CLEARING_SAMPLE) {
-            listed = listed - Bitboard::of(cell);
-        }
-        let ranked = rank(listed, |cell| gains[cell.index()]);
+        let unlisted = (survey.clearing().into_iter().skip(CLEARING_SAMPLE)).collect();
+        let ranked = rank(survey.empty() - unlisted, |cell| gains[cell.index()]);
         Self {
             side,
             breadth,
@@ -53,6 +52,7 @@ impl Outlook {
             shortlist: shortlist(&ranked),
             claimed: survey.claimed(side),
             ranked,
+            unlisted,
         }
     }
 
