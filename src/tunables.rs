@@ -49,13 +49,13 @@ macro_rules! tunables {
 
 tunables! {
     // Switches, for measuring what each part is worth.
-    /// Switch: 0 turns off all pruning and reductions, which leaves the minimax value
+    /// Switch: 0 turns off PUCT and all pruning and reductions, which leaves the minimax value
     pruning = 1 in 0..=1;
-    /// Switch: killer moves
+    /// Switch: PVS's killer moves
     killers = 1 in 0..=1;
     /// Switch: the history tables, of cut-offs and of the network's errors
     history = 1 in 0..=1;
-    /// Switch: the transposition table
+    /// Switch: PVS's transposition table
     table = 1 in 0..=1;
     /// Switch: the endgame solver
     solver = 1 in 0..=1;

@@ -22,7 +22,7 @@ pub struct BotArgs {
     /// Search this many plies a move, ignoring the clock
     #[arg(long, value_parser = value_parser!(u8).range(1..=Depth::MAX.plies().into()))]
     depth: Option<u8>,
-    /// Chooses among equal moves: a number, or `random` to draw one and log it
+    /// Varies the play, as in the choice among equal moves: a number, or `random` to draw one and log it
     #[arg(long, default_value = "0", value_parser = parse_seed)]
     seed: Seed,
     #[command(flatten)]

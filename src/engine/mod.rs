@@ -124,7 +124,7 @@ impl Engine {
         let is_planned = |planning: &Planning| planning.has_reached(position);
         self.options.tunables.planner == 1
             && position.empty_count() > 0
-            && (budget.allows_a_plan() || self.planning.as_ref().is_some_and(is_planned))
+            && (budget.allows_best_first() || self.planning.as_ref().is_some_and(is_planned))
     }
 
     /// Takes the solver's memory, but for what a solve in haste needs.

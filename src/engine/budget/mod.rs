@@ -13,7 +13,7 @@ const LEAST_WEIGHING_NODES: u32 = 6;
 /// A limit on depth alone does not bound the search for a description, which need never end.
 const UNBOUNDED_WEIGHING_NODES: u64 = 200;
 /// With fewer nodes than this for a move, the policy's advice is all that there is time for.
-const LEAST_PLAN_NODES: u64 = 12;
+const LEAST_UNHURRIED_NODES: u64 = 12;
 /// A plan goes to the last cell only if it has this many nodes for each of its moves.
 const LEAST_NODES_A_LAYER: u64 = 8;
 /// The search only suggests a first move to the solver, which more nodes hardly improve.
@@ -54,13 +54,13 @@ pub struct Situation<'a> {
 }
 
 impl Budget {
-    /// A plan has no depth that could be limited.
-    pub fn allows_a_plan(&self) -> bool {
+    /// A plan and PUCT have no depth that could be limited.
+    pub fn allows_best_first(&self) -> bool {
         self.depth.is_none() && !self.is_hasty()
     }
 
     pub fn is_hasty(&self) -> bool {
-        self.tree.nodes_at(self.node_time) < LEAST_PLAN_NODES
+        self.tree.nodes_at(self.node_time) < LEAST_UNHURRIED_NODES
     }
 
     pub fn allows_a_beam(&self, position: &Position) -> bool {
@@ -108,12 +108,13 @@ impl Situation<'_> {
         budget
     }
 
-    /// PUCT has no depth, takes both sides to be strong, and leaves the last cells to PVS.
+    /// PUCT has no depth, always prunes, takes both sides to be strong, and leaves the last cells to PVS.
     fn suits_puct(self, budget: &Budget, opponent: Style) -> bool {
-        opponent == Style::Strong
+        budget.allows_best_first()
+            && self.tunables.pruning == 1
+            && opponent == Style::Strong
             && self.position.empty_count() > self.tunables.puct_cells as usize
             && budget.solver.is_none()
-            && budget.allows_a_plan()
     }
 
     /// On a clock, early plans get more than their share, as later ones find much of their work

@@ -138,6 +138,30 @@ fn puct_gets_open_boards_against_a_strong_opponent_and_spends_by_its_doubt() {
 }
 
 #[test]
+fn pvs_has_a_limited_depth_a_hasty_move_a_solve_and_a_search_without_pruning() {
+    for (nodes, depth, pruning, suits_puct) in [
+        (12, None, 1, true),
+        (12, Some(9), 1, false),
+        (11, None, 1, false),
+        (u64::MAX, None, 1, false),
+        (12, None, 0, false),
+    ] {
+        let total = Bound::of_nodes(nodes);
+        let situation = Situation {
+            limit: &Limit::Fixed { total, depth },
+            position: &SplitMix::new(1).position(8, 50),
+            node_time: Duration::from_micros(20),
+            tunables: &Tunables {
+                pruning,
+                ..Tunables::default()
+            },
+        };
+        let budget = situation.budget(Style::Strong);
+        assert_eq!(budget.suits_puct, suits_puct, "{nodes} {depth:?} {pruning}");
+    }
+}
+
+#[test]
 fn no_time_goes_on_weighing_when_a_move_cannot_afford_a_verdict() {
     let situation = Situation {
         limit: &Limit::Clock(Clock::new(Duration::from_millis(80))),

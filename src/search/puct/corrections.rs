@@ -7,7 +7,7 @@ use crate::game::{Cell, Colour};
 use crate::tunables::Tunables;
 
 pub struct Corrections {
-    /// The sum of the errors after each colour's moves, in points, and their number.
+    /// By the colour to move and the last move: the sum of the errors in points, and their number.
     errors: [[(f32, f32); Cell::COUNT]; 2],
     trust: f32,
 }

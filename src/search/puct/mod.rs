@@ -13,10 +13,14 @@ use spot::Spot;
 use tally::Tallies;
 
 use super::{Search, POSITIONS_PER_NODE};
-use crate::eval::{Evaluation, Score, Style};
+use crate::eval::{Evaluation, Favourite, Score, Style};
 use crate::game::{Cell, Position, Symmetry};
 use crate::options::Options;
+use crate::random::SplitMix;
 use crate::tunables::Tunables;
+
+/// A final margin is as sure as if it rested on any number of visits.
+const CERTAIN: u32 = u32::MAX;
 
 /// What a search has come to.
 pub struct Verdict {
@@ -32,7 +36,7 @@ pub struct Puct {
     corrections: Corrections,
     tunables: Tunables,
     /// It goes into every key, and so draws the symmetries.
-    seed: u64,
+    salt: u64,
 }
 
 impl Puct {
@@ -41,7 +45,7 @@ impl Puct {
             tallies: Tallies::new(bytes),
             corrections: Corrections::new(&options.tunables),
             tunables: options.tunables.clone(),
-            seed: options.seed,
+            salt: SplitMix::new(options.seed).draw(),
         }
     }
 }
@@ -70,7 +74,7 @@ impl Search {
         let (cell, is_new) = (spot.cell(place), spot.tally.visits[place] == 0);
         let after = spot.position.after(cell);
         if after.empty_count() == 0 {
-            spot.tally.add(place, -after.margin() as f32, u32::MAX);
+            spot.tally.add(place, -after.margin() as f32, CERTAIN);
         } else {
             let child = self.visit(after, cell, is_new);
             spot.tally.add(place, -child.value(), child.visits());
@@ -92,20 +96,16 @@ impl Search {
     }
 
     fn reach(&mut self, position: Position) -> Spot {
-        let key = position.key(self.puct.seed);
-        // Keys can collide, so the cache's moves may be illegal.
-        let is_legal = |known: &Evaluation| {
-            (known.favourites().iter()).all(|favourite| position.empty().contains(favourite.cell))
-        };
-        let known = self.cache.get(key).filter(is_legal);
+        let key = position.key(self.puct.salt);
+        let known = self.recall(&position, key);
         let evaluation = known.unwrap_or_else(|| self.evaluate_turned(&position, key));
-        Spot {
-            position,
-            key,
-            evaluation,
-            standing: evaluation.score.estimate(),
-            tally: self.puct.tallies.get(key),
-        }
+        Spot::new(position, key, evaluation, self.puct.tallies.get(key))
+    }
+
+    /// The cache's evaluation, unless its illegal moves show that keys have collided.
+    fn recall(&self, position: &Position, key: u64) -> Option<Evaluation> {
+        let is_legal = |at: &Favourite| position.empty().contains(at.cell);
+        (self.cache.get(key)).filter(|known| known.favourites().iter().all(is_legal))
     }
 
     /// The network's errors depend on which way up the board is. Each key draws a symmetry, so
@@ -123,16 +123,19 @@ impl Search {
         evaluation
     }
 
-    fn verdict(&mut self, mut spot: Spot) -> Verdict {
+    /// It evaluates nothing, so its line ends where the tables do.
+    fn verdict(&self, mut spot: Spot) -> Verdict {
         let value = spot.tally.values[spot.best(&self.puct.tunables)];
         let mut line = Vec::new();
         while spot.visits() > 1 {
             let cell = spot.cell(spot.best(&self.puct.tunables));
             line.push(cell);
-            if spot.position.empty_count() == 1 {
+            let after = spot.position.after(cell);
+            let key = after.key(self.puct.salt);
+            let Some(evaluation) = self.recall(&after, key) else {
                 break;
-            }
-            spot = self.reach(spot.position.after(cell));
+            };
+            spot = Spot::new(after, key, evaluation, self.puct.tallies.get(key));
         }
         Verdict {
             line,

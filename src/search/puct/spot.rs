@@ -17,6 +17,16 @@ pub struct Spot {
 }
 
 impl Spot {
+    pub fn new(position: Position, key: u64, evaluation: Evaluation, tally: Tally) -> Self {
+        Self {
+            position,
+            key,
+            evaluation,
+            standing: evaluation.score.estimate(),
+            tally,
+        }
+    }
+
     pub fn visits(&self) -> u32 {
         1 + self.tally.total_visits()
     }

@@ -1,5 +1,4 @@
 use super::*;
-use crate::random::SplitMix;
 
 fn search(hash_bytes: usize) -> Search {
     Search::new(&Options::default(), hash_bytes)
@@ -47,6 +46,19 @@ fn the_next_move_starts_from_the_visits_of_the_last() {
     assert!((300..=301).contains(&nodes), "{nodes}");
     let next = start.after(line[0]).after(line[1]);
     assert!(search.reach(next).visits() > 10);
+}
+
+#[test]
+fn every_part_of_the_seed_counts() {
+    let position = SplitMix::new(4).position(9, 70);
+    let [first, low, high] = [0, 1, 1 << 60].map(|seed| {
+        let options = Options {
+            seed,
+            ..Options::default()
+        };
+        think(&mut Search::new(&options, 1 << 20), position, 50).score
+    });
+    assert!(first != low && first != high);
 }
 
 #[test]
