@@ -38,18 +38,22 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATOR: Counting = Counting;
 
 #[test]
-fn a_long_search_allocates_no_more_than_none() {
-    // The first bot also reads the weights.
-    let [_, short, long] = [1, 1, 300].map(|nodes| {
-        let mut options = Options::default();
-        (options.nodes, options.hash_mb) = (Some(nodes), 1);
-        options.assume = Assumption::Strong;
-        let before = ALLOCATIONS.get();
-        Bot::init_with(&options, 16, 7, 7).unwrap();
-        ALLOCATIONS.get() - before
-    });
-    assert!(short > 0);
-    assert_eq!(short, long);
+fn a_long_search_allocates_no_more_than_the_shortest() {
+    // PVS, and then PUCT, which takes no fewer nodes than 12.
+    for (puct_cells, least) in [(256, 1), (0, 12)] {
+        // The first bot also reads the weights.
+        let [_, short, long] = [least, least, 300].map(|nodes| {
+            let mut options = Options::default();
+            (options.nodes, options.hash_mb) = (Some(nodes), 1);
+            options.assume = Assumption::Strong;
+            options.set("puct_cells", puct_cells).unwrap();
+            let before = ALLOCATIONS.get();
+            Bot::init_with(&options, 16, 7, 7).unwrap();
+            ALLOCATIONS.get() - before
+        });
+        assert!(short > 0);
+        assert_eq!(short, long, "{puct_cells}");
+    }
 }
 
 #[test]

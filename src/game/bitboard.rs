@@ -65,14 +65,13 @@ impl Bitboard {
     }
 
     /// The connected parts of the set.
-    pub fn groups(mut self) -> impl Iterator<Item = Self> {
-        std::iter::from_fn(move || self.take_group::<Self>())
+    pub fn groups(self) -> impl Iterator<Item = Self> {
+        self.split(Instructions::Portable)
     }
 
     /// [`Self::groups`], for where a long one must be found quickly.
-    #[inline(never)]
-    pub(crate) fn split(self, instructions: Instructions) -> Vec<Self> {
-        instructions.run(Split(self))
+    pub(crate) fn split(self, instructions: Instructions) -> impl Iterator<Item = Self> {
+        Split(self, instructions)
     }
 
     /// Takes out the connected part that has the lowest cell.
@@ -91,21 +90,25 @@ impl Bitboard {
     }
 }
 
-struct Split(Bitboard);
+/// The cells that are in no group yet.
+struct Split(Bitboard, Instructions);
 
-impl Job for Split {
-    type Output = Vec<Bitboard>;
+impl Iterator for Split {
+    type Item = Bitboard;
 
-    fn run<B: Bits>(mut self) -> Vec<Bitboard> {
+    #[inline(never)]
+    fn next(&mut self) -> Option<Bitboard> {
+        self.1.run(self)
+    }
+}
+
+impl Job for &mut Split {
+    type Output = Option<Bitboard>;
+
+    fn run<B: Bits>(self) -> Option<Bitboard> {
         B::enter(
             #[inline(always)]
-            move || {
-                let mut groups = Vec::with_capacity(16);
-                while let Some(group) = self.0.take_group::<B>() {
-                    groups.push(group);
-                }
-                groups
-            },
+            move || self.0.take_group::<B>(),
         )
     }
 }

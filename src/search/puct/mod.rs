@@ -126,7 +126,7 @@ impl Search {
     /// It evaluates nothing, so its line ends where the tables do.
     fn verdict(&self, mut spot: Spot) -> Verdict {
         let value = spot.tally.values[spot.best(&self.puct.tunables)];
-        let mut line = Vec::new();
+        let mut line = Vec::with_capacity(spot.position.empty_count());
         while spot.visits() > 1 {
             let cell = spot.cell(spot.best(&self.puct.tunables));
             line.push(cell);
