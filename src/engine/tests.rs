@@ -33,13 +33,6 @@ fn think(position: Position, lines: usize, nodes: u64) -> Analysis {
     )
 }
 
-fn value(position: Position) -> i32 {
-    let values = position
-        .empty_cells()
-        .map(|cell| -value(position.after(cell)));
-    values.max().unwrap_or_else(|| position.margin())
-}
-
 #[test]
 fn exact_lines_have_the_best_values_and_play_out_to_them() {
     let mut random = SplitMix::new(5);
@@ -47,7 +40,7 @@ fn exact_lines_have_the_best_values_and_play_out_to_them() {
         let position = random.position(side, 6);
         let mut values: Vec<_> = position
             .empty_cells()
-            .map(|cell| -value(position.after(cell)))
+            .map(|cell| -position.after(cell).minimax())
             .collect();
         values.sort_by(|a, b| b.cmp(a));
         values.truncate(lines);

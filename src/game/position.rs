@@ -132,6 +132,15 @@ impl fmt::Display for IllegalMove {
 impl std::error::Error for IllegalMove {}
 
 #[cfg(test)]
+impl Position {
+    /// The final margin of the side to move under best play, found by trying every game.
+    pub(crate) fn minimax(self) -> i32 {
+        let values = self.empty_cells().map(|cell| -self.after(cell).minimax());
+        values.max().unwrap_or_else(|| self.margin())
+    }
+}
+
+#[cfg(test)]
 impl SplitMix {
     /// A board of the given side, filled at random until `empty` cells are left.
     pub(crate) fn position(&mut self, side: usize, empty: usize) -> Position {

@@ -8,21 +8,18 @@ fn think(search: &mut Search, position: Position, most: u64) -> Verdict {
     search.puct(position, &|nodes, _| nodes < most)
 }
 
-fn value(position: Position) -> i32 {
-    let values = position
-        .empty_cells()
-        .map(|cell| -value(position.after(cell)));
-    values.max().unwrap_or_else(|| position.margin())
-}
-
 #[test]
 fn near_the_end_it_finds_a_best_move_and_about_its_value() {
     let mut random = SplitMix::new(1);
     for (side, empty) in (3..=16).zip((1..=6).cycle()) {
         let position = random.position(side, empty);
         let verdict = think(&mut search(1 << 20), position, 400);
-        let best = value(position);
-        assert_eq!(-value(position.after(verdict.line[0])), best, "{position}");
+        let best = position.minimax();
+        assert_eq!(
+            -position.after(verdict.line[0]).minimax(),
+            best,
+            "{position}"
+        );
         assert!((verdict.score.points() - best).abs() <= 1, "{position}");
     }
 }
